@@ -1,0 +1,140 @@
+"""The commands and their options. Only argparse is loaded, so that help and dice start at once."""
+
+import argparse
+import re
+from collections.abc import Callable
+
+from turnwright import __version__
+
+Parser = argparse.ArgumentParser
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str):  # type: ignore[no-untyped-def]
+        self.exit(2, f"{self.prog}: {message}. See {self.prog} --help.\n")
+
+
+def _scenario(parser: Parser) -> None:
+    parser.add_argument("scenario", metavar="SCENARIO", help="a file, RULESET or RULESET/SAMPLE")
+    parser.add_argument("--set", action="append", default=[], metavar="PATH=VALUE", help="override a value; repeatable")
+    parser.add_argument(
+        "--bot", action="append", default=[], metavar="[WHO=]NAME", help="a tactic for all, a side or one character"
+    )
+    parser.add_argument("--carry", metavar="ID", help="start from what a saved encounter left behind")
+
+
+def _id(parser: Parser) -> None:
+    parser.add_argument("id", metavar="ID", help="a saved encounter, from `list`")
+
+
+def _seating(parser: Parser) -> None:
+    parser.add_argument(
+        "--as",
+        dest="players",
+        action="append",
+        default=[],
+        metavar="NAME",
+        help="play this character; bots play the rest",
+    )
+    parser.add_argument("--bots", action="append", default=[], metavar="NAME,…", help="give these characters to bots")
+    parser.add_argument("--auto", action="store_true", help="bots play everyone")
+    parser.add_argument("--seed", type=int, metavar="N", help="reproducible dice")
+    parser.add_argument("--run", type=int, metavar="K", help="with --auto, replay run K (from 0) of simulate --seed N")
+    parser.add_argument(
+        "--dice", type=str.lower, choices=("auto", "manual"), default="auto", help="manual asks for each real die"
+    )
+    parser.add_argument("--rolls", metavar="4,1,6", help="use these faces, in order")
+
+
+def _plan(parser: Parser) -> None:
+    parser.add_argument("--runs", type=int, metavar="N", help="how many runs (10,000)")
+    parser.add_argument("--seed", type=int, metavar="N", help="the same seed gives the same counts")
+    parser.add_argument("--workers", type=int, metavar="N", help="cores to use (all)")
+    parser.add_argument("--engine", type=str.lower, choices=("auto", "python", "compiled"), default="auto")
+    parser.add_argument("--scheduler", metavar="ADDRESS", help="run on a Dask cluster")
+
+
+def _simulate(parser: Parser) -> None:
+    parser.add_argument(
+        "--find", default="", metavar="CONDITIONS", help='list runs that end so, as in "outcome=victory,Ada.hp<=2"'
+    )
+    parser.add_argument("--precision", type=float, metavar="WIDTH", help="run until every 95%% interval is this narrow")
+
+
+def _rules(parser: Parser) -> None:
+    parser.add_argument("ruleset", metavar="RULESET")
+    parser.add_argument("rule", metavar="ID", nargs="?", help="a rule's id, or words to search for")
+    parser.add_argument("--manual", action="store_true", help="print the ruleset's whole manual page")
+
+
+def _new(parser: Parser) -> None:
+    parser.add_argument("ruleset", metavar="RULESET", help="or RULESET/SAMPLE")
+    parser.add_argument(
+        "--guided",
+        action=argparse.BooleanOptionalAction,
+        help="ask questions, where the ruleset has a guide (in a terminal, yes)",
+    )
+
+
+def _fork(parser: Parser) -> None:
+    parser.add_argument("--at", type=int, metavar="N", help="the last command to keep (all)")
+
+
+def _export(parser: Parser) -> None:
+    parser.add_argument("--format", type=str.lower, choices=("markdown", "bbcode", "html", "jsonl"), default="markdown")
+    parser.add_argument("--since", type=int, default=-1, metavar="N", help="only what came after command N")
+    parser.add_argument("--as", dest="player", metavar="NAME", help="this character's view, in place of a spectator's")
+
+
+def _import(parser: Parser) -> None:
+    parser.add_argument("file", metavar="FILE", help="from export --format jsonl")
+
+
+def _roll(parser: Parser) -> None:
+    parser._negative_number_matcher = re.compile(r"-[0-9d(]")  # so that -9d20 is not an option
+    parser.add_argument("expression", metavar="EXPRESSION", nargs="+", help="such as 4d6kh3+2")
+    parser.add_argument("--seed", type=int, metavar="N", help="reproducible dice")
+
+
+COMMANDS: dict[str, tuple[str, str, tuple[Callable[[Parser], None], ...]]] = {
+    "play": ("playing:play", "run an encounter", (_scenario, _seating)),
+    "resume": ("playing:resume", "go on with a saved encounter", (_id, _seating)),
+    "rulesets": ("library:rulesets", "list the rulesets and their samples", ()),
+    "rules": ("library:rules", "look a rule up", (_rules,)),
+    "new": ("library:new", "print a scenario to start from", (_new,)),
+    "check": ("library:check", "validate a scenario", (_scenario,)),
+    "list": ("saved:list_saved", "list saved encounters", ()),
+    "fork": ("saved:fork", "copy an encounter, to go on from an earlier command", (_id, _fork)),
+    "delete": ("saved:delete", "erase a saved encounter", (_id,)),
+    "export": ("saved:export", "print a log to post or to keep", (_id, _export)),
+    "import": ("saved:import_log", "read a log in", (_import,)),
+    "verify": ("saved:verify", "run a log again against the rules", (_id,)),
+    "roll": ("dice:roll", "roll dice", (_roll,)),
+    "simulate": ("lab:simulate", "play many runs with bots", (_scenario, _plan, _simulate)),
+}
+
+
+def build_parser(wanted: str) -> Parser:
+    """The parser, with the options of the wanted command only."""
+    parser = _Parser(
+        prog="turnwright",
+        description="A referee for tabletop encounters. With no command, pick a sample and play.",
+        epilog="turnwright COMMAND --help describes a command.",
+    )
+    parser.add_argument("--version", action="version", version=f"turnwright {__version__}")
+    parser.set_defaults(handler="playing:welcome", json=False, adults=False)
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND")
+    for name in [wanted] if wanted in COMMANDS else COMMANDS:
+        handler, summary, groups = COMMANDS[name]
+        command = commands.add_parser(
+            name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.", allow_abbrev=False
+        )
+        command.set_defaults(handler=handler)
+        if name == wanted:
+            for group in groups:
+                group(command)
+            command.add_argument(
+                "--adults", action="store_true", help="everyone here is an adult and wants the mature rulesets"
+            )
+            command.add_argument("--json", action="store_true", help="print one JSON object")
+    return parser

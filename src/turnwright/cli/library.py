@@ -1,0 +1,135 @@
+"""`rulesets`, `rules`, `new` and `check`."""
+
+import sys
+from argparse import Namespace
+from collections.abc import Mapping
+
+from turnwright import api
+from turnwright.cli import inputs
+from turnwright.cli.output import print_json
+from turnwright.cli.screen import Screen, grid, text
+from turnwright.engine import documents, gate, paths, scenario
+from turnwright.engine.errors import Refusal, nearest
+from turnwright.engine.rulebook import Rule
+from turnwright.engine.ruleset import Ruleset, ruleset_named
+from turnwright.engine.typed import fold, whole_number
+
+
+class Questions:
+    """Asks on the terminal, beside whatever is going to standard output."""
+
+    def __init__(self) -> None:
+        self.screen = Screen(stderr=True)
+
+    def choose(self, prompt: str, options: Mapping[str, str]) -> str:
+        table, keys = grid({"justify": "right", "style": "cyan"}, {"style": "bold"}, {"style": "dim"}), list(options)
+        for number, key in enumerate(keys, 1):
+            table.add_row(f"  {number}", text(key), text(options[key]))
+        self.screen.show(text(prompt, "bold"), table)
+        while True:
+            answer = inputs.ask("A number or a name [1]:") or "1"
+            for number, key in enumerate(keys, 1):
+                if fold(answer) == fold(key) or whole_number(answer) == number:
+                    return key
+            self.screen.show(text(f"{answer} is not on the list.{nearest(answer, keys)}", "red"))
+
+    def text(self, prompt: str, default: str = "") -> str:
+        return inputs.ask(f"{prompt} [{default}]:" if default else f"{prompt}:") or default
+
+
+def samples_of(ruleset: Ruleset) -> dict[str, str]:
+    """Each sample's title, by its name."""
+    return {
+        name: documents.parse(documents.read_text(file)).get("title", name) for name, file in ruleset.samples.items()
+    }
+
+
+def _allowed(name: str, arguments: Namespace) -> Ruleset:
+    ruleset = ruleset_named(name)
+    inputs.with_consent(arguments, lambda: gate.require_consent(ruleset, arguments.adults))
+    return ruleset
+
+
+def rulesets(arguments: Namespace) -> None:
+    found, adults = api.all_rulesets(), arguments.adults or gate.is_remembered()
+    if arguments.json:
+        about = [
+            {
+                "name": one.name,
+                "summary": one.summary,
+                "mature": one.mature,
+                "samples": list(one.samples),
+                "bots": one.bots,
+            }
+            for one in found
+        ]
+        return print_json({"rulesets": about})
+    screen = Screen()
+    for ruleset in found:
+        mark = text(" (adults only)" if ruleset.mature else "", "not bold yellow")
+        screen.show(text(ruleset.name, "bold") + mark + text(f"  {ruleset.summary}", "not bold"))
+        table = grid({"style": "cyan"}, {})
+        for name, title in samples_of(ruleset).items():
+            table.add_row(text(f"  {ruleset.name}/{name}"), text(title))
+        if ruleset.mature and not adults:
+            screen.show(text("  Off until you say that everyone at the table is an adult: --adults.", "dim"), "")
+        else:
+            screen.show(table, text(f"  bots: {', '.join(ruleset.bots)}", "dim"), "")
+    return None
+
+
+def _matching(ruleset: Ruleset, wanted: str) -> list[Rule]:
+    rules = list(ruleset.rules.values())
+    found = [rule for rule in rules if fold(rule.id) == fold(wanted)]
+    found = found or [rule for rule in rules if fold(wanted) in fold(f"{rule.title} {rule.text}")]
+    if not found:
+        raise Refusal(f"{ruleset.name} has no rule {wanted}. Its rules are {rules[0].id} to {rules[-1].id}.")
+    return found
+
+
+def show_rules(screen: Screen, ruleset: Ruleset, wanted: str) -> None:
+    from rich.markdown import Markdown
+
+    for rule in _matching(ruleset, wanted):
+        screen.show(text(f"{rule.id} {rule.title}", "bold cyan"), Markdown(rule.text), "")
+
+
+def rules(arguments: Namespace) -> None:
+    ruleset = _allowed(arguments.ruleset, arguments)
+    if arguments.json:
+        found = _matching(ruleset, arguments.rule or "")
+        print_json({"ruleset": ruleset.name, "rules": [rule._asdict() | {"marks": rule.marks} for rule in found]})
+    elif arguments.manual:
+        print(ruleset.manual, end="")
+    else:
+        show_rules(Screen(), ruleset, arguments.rule or "")
+
+
+def new(arguments: Namespace) -> None:
+    name, _, sample = arguments.ruleset.partition("/")
+    ruleset = _allowed(name, arguments)
+    guided = inputs.is_interactive(arguments) and not sample if arguments.guided is None else arguments.guided
+    if guided and ruleset.guide:
+        written = ruleset.guide(Questions())
+        game = api.play(documents.parse(written), adults=True, save=False, rolls=())
+        Screen(stderr=True).status(game.view, everything=True)
+        print(file=sys.stderr)
+    elif arguments.guided:
+        raise Refusal(f"{ruleset.name} has no guide. Leave out --guided for a scenario to edit.")
+    else:
+        written = documents.read_text(scenario.sample_of(ruleset, sample))
+    if arguments.json:
+        print_json({"ruleset": ruleset.name, "scenario": written})
+    else:
+        print(written, end="")
+
+
+def check(arguments: Namespace) -> None:
+    checked = inputs.scenario(arguments)
+    state = checked.state()
+    names = [character.name for character in state.characters]
+    if arguments.json:
+        about = {"valid": True, "ruleset": checked.ruleset.name, "title": checked.title, "characters": names}
+        print_json(about | {"values": paths.read_all(state)})
+    else:
+        Screen().show(f"{checked.title}: a valid {checked.ruleset.name} scenario, with {', '.join(names)}.")

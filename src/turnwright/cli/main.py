@@ -1,0 +1,38 @@
+"""The entry point: runs one command, and turns a refusal into a message and status 2."""
+
+import os
+import sys
+from importlib import import_module
+
+from turnwright.cli.arguments import build_parser
+
+
+def main() -> None:
+    for stream in (sys.stdin, sys.stdout, sys.stderr):
+        if hasattr(stream, "reconfigure"):
+            stream.reconfigure(encoding="utf-8-sig" if stream is sys.stdin else "utf-8", errors="replace")
+    try:
+        status = run(sys.argv[1:])
+        sys.stdout.flush()
+    except KeyboardInterrupt:
+        status = 130
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python reports it again as it exits
+        status = 141
+    sys.exit(status)
+
+
+def run(words: list[str]) -> int:
+    parser = build_parser(words[0] if words else "")
+    if not words and not (sys.stdin.isatty() and sys.stdout.isatty()):
+        parser.print_help()
+        return 0
+    arguments = parser.parse_args(words)
+    module, function = arguments.handler.split(":")
+    handler = getattr(import_module(f"turnwright.cli.{module}"), function)
+    try:
+        return int(handler(arguments) or 0)
+    except Exception as error:
+        from turnwright.cli.output import report
+
+        return report(error, arguments)

@@ -1,0 +1,68 @@
+"""What a player can ask during play. None of it changes the encounter, or shows more than the seat's view."""
+
+from collections.abc import Callable
+
+from turnwright.api import Game
+from turnwright.cli.library import show_rules
+from turnwright.cli.screen import Screen, grid, text
+from turnwright.engine import commands, menus
+from turnwright.engine.typed import fold
+
+_HELP = {
+    "why": "the arithmetic and rules behind the last result",
+    "sheet": "every value",
+    "log": "the whole log, with command numbers",
+    "rules ID": "a rule's text",
+    "quit": "stop; everything is saved",
+}
+
+
+def show_question(game: Game, screen: Screen, full: bool = False) -> None:
+    waiting = game.view.waiting()
+    if game.encounter.settings.paused:
+        screen.show(text("Paused. Anyone may say resume.", "bold cyan"))
+    elif waiting:
+        prompt = waiting.menu.prompt or "is awaited."
+        screen.menu(waiting.menu, f"{waiting.who}: {prompt}" if waiting.who else prompt, full)
+
+
+def _help(game: Game, screen: Screen, rest: str) -> None:
+    encounter, ruleset, view = game.encounter, game.encounter.ruleset, game.view
+    show_question(game, screen, full=True)
+    openings = menus.openings(encounter, game.seat, menus.default_speaker(encounter, game.seat))
+    own = {act.kind: {one.label: one.help for one in view.menu(asked).choices} for act, asked in openings}
+    groups = {
+        "Ask": _HELP,
+        "At any time": own.get("interject", {}) | commands.FOR_ANYONE,
+        "Game master": own.get("direct", {})
+        | commands.FOR_THE_MASTER
+        | (commands.DICE_POWERS if ruleset.dice_powers else {}),
+        "Safety signals, with no reason needed": commands.SIGNALS | (commands.LEAVING if ruleset.mature else {}),
+    }
+    for heading, group in groups.items():
+        table = grid({"width": min(28, screen.console.width // 2)}, {"style": "dim"})
+        for usage, meaning in group.items():
+            table.add_row(text(f"  {usage}"), text(meaning))
+        screen.show("", text(heading, "bold"), table)
+    if ruleset.themes:
+        screen.show(f"  Themes: {', '.join(theme.word for theme in ruleset.themes)}, or any of your own.")
+
+
+_QUERIES: dict[str, Callable[[Game, Screen, str], None]] = {
+    "why": lambda game, screen, rest: screen.why(game.view.last_result()),
+    "sheet": lambda game, screen, rest: screen.status(game.view, everything=True),
+    "log": lambda game, screen, rest: screen.log(game.view.log(), numbers=True),
+    "rules": lambda game, screen, rest: show_rules(screen, game.encounter.ruleset, rest),
+    "help": _help,
+    "?": _help,
+}
+WORDS = (*(word for word in _QUERIES if word.isalpha()), "quit")
+
+
+def is_query(line: str) -> bool:
+    return fold(line).partition(" ")[0] in _QUERIES
+
+
+def answer(game: Game, screen: Screen, line: str) -> None:
+    word, _, rest = line.strip().partition(" ")
+    _QUERIES[fold(word)](game, screen, rest.strip())

@@ -1,0 +1,44 @@
+"""How a bot picks among offers. Play and simulation share this, so a simulated run can be replayed."""
+
+from dataclasses import dataclass, field
+
+from turnwright.engine.state import RANDOM
+from turnwright.engine.stream import Stream
+from turnwright.engine.table import LAPSED, NEVER
+
+MAX_OFFERS = 2048
+
+
+@dataclass(slots=True)
+class Bot:
+    """Keeps the offers that tie for the greatest appeal. To the random bot, all but NEVER appeal alike."""
+
+    random: bool = False
+    best: int = NEVER
+    tied: int = 0
+    options: list[int] = field(default_factory=lambda: [0] * MAX_OFFERS)
+
+    def play(self, tactic: int) -> None:
+        self.random = tactic == RANDOM
+
+    def consider(self, option: int, appeal: int) -> None:
+        if self.random and appeal > NEVER:
+            appeal = 0
+        if appeal > self.best:
+            self.best, self.tied = appeal, 0
+        if max(appeal, NEVER) == self.best:
+            self.options[self.tied] = option
+            self.tied += 1
+
+    def clear(self) -> None:
+        self.best, self.tied = NEVER, 0
+
+    def pick(self, stream: Stream) -> int:
+        tied = self.tied
+        self.clear()
+        if not tied:
+            return LAPSED
+        return self.options[stream.below(tied) if tied > 1 else 0]
+
+    def number(self, stream: Stream, low: int, high: int, best: int) -> int:
+        return low + stream.below(high - low + 1) if self.random and high > low else min(max(best, low), high)

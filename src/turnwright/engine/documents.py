@@ -1,0 +1,111 @@
+"""A scenario as plain data, before any ruleset has read it: files, keys, `--set` and copies."""
+
+import copy
+import tomllib
+from pathlib import Path
+from typing import Any
+
+from turnwright.engine.errors import Refusal
+from turnwright.engine.limits import MAX_CHARACTERS, MAX_FILE_BYTES, MAX_NESTING
+from turnwright.engine.typed import fold, whole_number
+
+Document = dict[str, Any]
+
+
+def read_text(file: Path, limit: int = MAX_FILE_BYTES) -> str:
+    try:
+        with file.open("rb") as stream:
+            return decode(stream.read(limit + 1), limit)
+    except OSError as error:
+        raise Refusal(f"Cannot read {file}: {error.strerror}.") from None
+    except Refusal as refusal:
+        raise Refusal(f"{file}: {refusal}") from None
+
+
+def decode(content: bytes, limit: int = MAX_FILE_BYTES) -> str:
+    if len(content) > limit:
+        raise Refusal(f"The file is past the limit of {limit:,} bytes.")
+    try:
+        return content.decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = content.count(b"\n", 0, error.start) + 1
+        raise Refusal(f"Line {line} is not UTF-8 text. Save the file again with the encoding UTF-8.") from None
+
+
+def parse(text: str) -> Document:
+    try:
+        return tomllib.loads(text)
+    except ValueError as error:
+        raise Refusal(f"This is not valid TOML: {error}.") from None
+    except RecursionError:
+        raise Refusal(f"Tables and lists are nested past the limit of {MAX_NESTING}.") from None
+
+
+def parse_value(text: str) -> Any:
+    """What follows the = of `--set`: a TOML value, or else the text itself."""
+    try:
+        (value,) = parse(f"value = {text}").values()
+    except (Refusal, ValueError):
+        return {"true": True, "false": False}.get(fold(text), text.strip())
+    return value if isinstance(value, bool | int | str | list | dict) else text.strip()
+
+
+def tidy(value: Any, depth: int = 0) -> Any:
+    """A copy that JSON can hold, with every key in lower case."""
+    if depth > MAX_NESTING:
+        raise Refusal(f"Tables and lists are nested past the limit of {MAX_NESTING}.")
+    if isinstance(value, list | tuple):
+        return [tidy(item, depth + 1) for item in value]
+    if not isinstance(value, dict):
+        return value if isinstance(value, bool | int | float | str | None) else str(value)
+    tidied: Document = {}
+    for key, item in value.items():
+        if fold(str(key)) in tidied:
+            raise Refusal(f"The key {key} is given twice, in different letter case.")
+        tidied[fold(str(key))] = tidy(item, depth + 1)
+    return tidied
+
+
+def tables_in(value: Any) -> list[Document]:
+    return [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []
+
+
+def assign(document: Document, path: str, value: Any, sections: set[str]) -> bool:
+    """Put a value at a path. False if it starts with neither a section nor a name."""
+    table, rest = document, fold(path)
+    while "." in rest:
+        head, _, tail = rest.partition(".")
+        if (named := _named(table, rest)) or (
+            tables_in(table.get(head)) and (named := _named({head: table[head]}, tail))
+        ):
+            table, rest = named
+        elif isinstance(table.get(head, {}), dict) and (table is not document or head in sections):
+            table, rest = table.setdefault(head, {}), tail
+        else:
+            return False
+    table[rest] = tidy(value)
+    return True
+
+
+def _named(table: Document, path: str) -> tuple[Document, str] | None:
+    """The item of one of the table's lists whose name starts the path. Names may hold full stops."""
+    items = ((fold(str(item.get("name"))) + ".", item) for value in table.values() for item in tables_in(value))
+    found = [(item, path.removeprefix(start)) for start, item in items if path.startswith(start)]
+    return min(found, key=lambda pair: len(pair[1]), default=None)
+
+
+def make_copies(document: Document) -> None:
+    """Replace each character that has a `count` by that many numbered ones."""
+    if not isinstance(document.get("characters"), list):
+        return
+    characters: list[Any] = []
+    for character in document["characters"]:
+        count = whole_number(str(character.get("count"))) if isinstance(character, dict) else None
+        if len(characters) + max(count or 1, 1) > MAX_CHARACTERS:
+            raise Refusal(f"There are more characters than the limit of {MAX_CHARACTERS:,}.")
+        if count and count > 1 and "name" in character:
+            original = {key: value for key, value in character.items() if key != "count"}
+            characters += [copy.deepcopy(original) | {"name": f"{original['name']} {n + 1}"} for n in range(count)]
+        else:
+            characters.append(character)
+    document["characters"] = characters

@@ -1,0 +1,175 @@
+"""Effects at work. This is rules code: it compiles with whichever ruleset uses it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from turnwright.engine.effects.state import (
+    ALWAYS,
+    FOR_GOOD,
+    NO_SLOT,
+    NO_STAT,
+    THIS_TURN,
+    Aim,
+    Bearer,
+    Change,
+    Effect,
+    Lasting,
+    Subject,
+)
+from turnwright.engine.state import NOBODY, AnyState
+from turnwright.engine.table import Table
+from turnwright.engine.words import Events, Purposes
+
+
+@dataclass(frozen=True, kw_only=True)
+class Effects:
+    """A ruleset's side of the vocabulary. Make one as a constant, and call its methods from the rules.
+
+    `other` is the other party to a trigger, or a chosen target. Where there is none, pass the bearer again.
+    """
+
+    read: Callable[[Any, Any, int], int]  # (state, who, stat): the value before modifiers
+    alter: Callable[[Table, Any, Any, Any, int, int], None]  # (table, state, source, who, meter, amount), and logs it
+    test: Callable[[Table, Any, Any, int, int, Any, int], bool]  # (table, state, who, stat, modifier, rival, against)
+    reaches: Callable[[Any], bool]  # (who): whether effects work on and from this character
+    roll: Purposes
+    fired: Events  # its facts are who, other and effect
+    began: Events  # who and effect, as a lasting effect takes hold
+    ended: Events  # who and effect
+
+    def modifier(self, state: AnyState, who: Bearer, stat: int, other: Bearer) -> int:
+        """What standing and lasting effects add to a stat."""
+        if not who.modified >> stat & 1:
+            return 0
+        total = 0
+        for effect in who.effects:
+            if effect.when == ALWAYS:
+                for change in effect.changes:
+                    if change.stat == stat and self.is_ready(state, who, effect, other):
+                        total += change.sign * change.amount.constant
+        if who.affected:
+            for lasting in who.lasting:
+                if lasting.active and lasting.stat == stat and not lasting.barred:
+                    total += lasting.amount
+        return total
+
+    def is_ready(self, state: AnyState, who: Bearer, effect: Effect, other: Bearer) -> bool:
+        """It is not ruled out or used up, and its `if` holds."""
+        if effect.barred or not effect.uses or effect.running:
+            return False
+        for subject, stat, low, high, outside in effect.conditions:
+            if (low <= self.read(state, other if subject else who, stat) <= high) == outside:
+                return False
+        return True
+
+    def may_aim(self, state: AnyState, who: Bearer, effect: Effect, other: Bearer) -> bool:
+        """Whether a chosen effect may be used on `other`. One that takes no target is aimed at its bearer."""
+        if effect.aim == Aim.NONE:
+            fits = other is who
+        else:
+            fits = effect.aim == Aim.ANYONE or (other.team == who.team) == (effect.aim == Aim.ALLY)
+        return fits and self.reaches(other) and self.is_ready(state, who, effect, other)
+
+    def trigger(self, table: Table, state: AnyState, who: Bearer, when: int, other: Bearer) -> None:
+        """Fire each of the bearer's effects that waits for this, as listed."""
+        if who.triggers >> when & 1:
+            for effect in who.effects:
+                if effect.when == when and self.reaches(who) and self.is_ready(state, who, effect, other):
+                    self.fire(table, state, who, effect, other)
+
+    def fire(self, table: Table, state: AnyState, who: Bearer, effect: Effect, other: Bearer) -> bool:
+        """Spend a use, make the test, and make the changes. True unless the test failed."""
+        effect.uses -= effect.uses > 0
+        effect.running = True
+        table.emit(self.fired, who=who, other=other, effect=effect)
+        subject, stat, modifier, against = effect.test
+        tester, rival = (other, who) if subject else (who, other)
+        passed = stat == NO_STAT or self.test(table, state, tester, stat, modifier, rival, against)
+        for change in effect.changes if passed else effect.otherwise:
+            if change.subject <= Subject.OTHER:
+                self._change(table, state, who, effect, change, other if change.subject else who, other)
+                continue
+            for one in state.characters:
+                allied = one.team == who.team
+                if one is not who and change.subject != (Subject.FOES if allied else Subject.ALLIES):
+                    self._change(table, state, who, effect, change, one, other)
+        effect.running = False
+        return passed
+
+    def _change(
+        self, table: Table, state: AnyState, who: Bearer, effect: Effect, change: Change, target: Bearer, other: Bearer
+    ) -> None:
+        if not self.reaches(target):
+            return
+        if change.slot == NO_SLOT:
+            amount = change.amount.roll(table, who, self.roll)
+            amount = change.sign * max(amount, 0) if change.sign else amount - self.read(state, target, change.stat)
+            self.alter(table, state, who, target, change.stat, amount)
+            return
+        lasting = target.lasting[change.slot]
+        amount = change.sign * (1 if lasting.repeats else change.amount.roll(table, who, self.roll))
+        if not any(part.active and part.family == lasting.family for part in target.lasting):
+            table.emit(self.began, who=target, effect=lasting)
+        self._stop(state, target, lasting)  # an effect does not stack with itself: it starts again
+        lasting.active, lasting.amount, lasting.source, lasting.turns = True, amount, who.index, effect.turns
+        if effect.turns == THIS_TURN:
+            lasting.clock = who.index if state.turn == NOBODY else state.turn
+        else:
+            clock = who if effect.clock == Subject.SELF else other if effect.clock == Subject.OTHER else target
+            lasting.clock = clock.index
+        target.affected += 1
+        target.modified |= 1 << change.stat
+        state.characters[lasting.clock].counting += 1
+
+    def _stop(self, state: AnyState, who: Bearer, lasting: Lasting) -> None:
+        if lasting.active:
+            lasting.active = False
+            who.affected -= 1
+            state.characters[lasting.clock].counting -= 1
+
+    def end(self, table: Table, state: AnyState, who: Bearer, lasting: Lasting) -> None:
+        """End a lasting effect on a character, with all its parts."""
+        if lasting.active:
+            for part in who.lasting:
+                if part.family == lasting.family:
+                    self._stop(state, who, part)
+            table.emit(self.ended, who=who, effect=lasting)
+
+    def start_turn(self, state: AnyState, who: Bearer) -> None:
+        """Call as a turn starts. A duration counts only turns that start after it began."""
+        if who.counting:
+            for bearer in state.characters:
+                if bearer.affected:
+                    for lasting in bearer.lasting:
+                        lasting.turns -= lasting.active and lasting.clock == who.index and lasting.turns > 0
+
+    def end_turn(self, table: Table, state: AnyState, who: Bearer) -> None:
+        """Call as a turn ends: the character's `each_turn` changes, then its `until` tests, then what runs out."""
+        if who.affected:
+            for lasting in who.lasting:
+                if lasting.active and lasting.repeats and not lasting.barred and self.reaches(who):
+                    table.emit(self.fired, who=who, other=who, effect=lasting)
+                    amount = lasting.amount * max(lasting.dice.roll(table, who, self.roll), 0)
+                    self.alter(table, state, state.characters[lasting.source], who, lasting.stat, amount)
+            tested = NO_SLOT
+            for lasting in who.lasting:
+                _, stat, modifier, against = lasting.until
+                if lasting.active and stat != NO_STAT and lasting.family != tested and not lasting.barred:
+                    tested, source = lasting.family, state.characters[lasting.source]
+                    if self.reaches(who) and self.test(table, state, who, stat, modifier, source, against):
+                        self.end(table, state, who, lasting)
+        if who.counting:
+            for bearer in state.characters:
+                if bearer.affected:
+                    for lasting in bearer.lasting:
+                        if lasting.clock == who.index and not lasting.turns:
+                            self.end(table, state, bearer, lasting)
+
+    def release(self, table: Table, state: AnyState, who: Bearer) -> None:
+        """Call when a character will take no more turns: what is on them ends, as does what their turns count down."""
+        if who.affected or who.counting:
+            for bearer in state.characters:
+                for lasting in bearer.lasting:
+                    if bearer is who or (lasting.clock == who.index and lasting.turns != FOR_GOOD):
+                        self.end(table, state, bearer, lasting)

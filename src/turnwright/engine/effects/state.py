@@ -1,0 +1,105 @@
+"""Effects as the state holds them."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from turnwright.engine.amounts import Amount
+from turnwright.engine.state import NOBODY, Character, Themed
+from turnwright.engine.words import Word
+
+ALWAYS = 0
+"""Every ruleset's triggers start with ALWAYS: a standing modifier."""
+
+UNLIMITED = NO_STAT = NO_SLOT = -1
+THIS_TURN, FOR_GOOD = 0, -1
+
+
+class Subject(Word):
+    SELF = 0
+    OTHER = 1
+    ALLIES = 2
+    FOES = 3
+    OTHERS = 4
+
+
+class Aim(Word):
+    NONE = 0
+    FOE = 1
+    ALLY = 2
+    ANYONE = 3
+
+
+class Comparison(NamedTuple):
+    """Holds when the stat is from `low` to `high`, or with `outside` when it is not."""
+
+    subject: int
+    stat: int
+    low: int
+    high: int
+    outside: bool
+
+
+class Test(NamedTuple):
+    subject: int = 0
+    stat: int = NO_STAT
+    modifier: int = 0
+    against: int = NO_STAT  # the other character's stat, in an opposed test
+
+
+@dataclass(slots=True, kw_only=True)
+class Change:
+    subject: Subject
+    stat: int
+    amount: Amount
+    sign: int  # 1 adds, -1 takes away, 0 sets
+    slot: int = NO_SLOT  # in each bearer's `lasting`, for a modifier or a repeating change
+
+
+@dataclass(slots=True, kw_only=True)
+class Effect(Themed):
+    name: str
+    when: int
+    aim: Aim = Aim.NONE
+    conditions: list[Comparison] = field(default_factory=list)
+    test: Test = field(default_factory=Test)
+    changes: list[Change] = field(default_factory=list)
+    otherwise: list[Change] = field(default_factory=list)
+    turns: int = FOR_GOOD
+    clock: Subject = Subject.SELF  # whose turns count: SELF, OTHER, or OTHERS for each character affected
+    uses: int = UNLIMITED
+    cost: int = -1  # -1 leaves it to the ruleset
+    running: bool = False  # so that an effect never sets itself off
+
+
+@dataclass(slots=True, kw_only=True)
+class Lasting(Themed):
+    """A place for one lasting change. Each bearer has one for every such change in the scenario, so none overflows."""
+
+    name: str
+    family: int  # the first slot of the same effect
+    stat: int
+    repeats: bool
+    dice: Amount  # rolled each time, if it repeats
+    until: Test
+    active: bool = False
+    amount: int = 0  # the modifier, or the sign of a repeating change
+    source: int = NOBODY
+    clock: int = NOBODY  # the character whose turns count it down
+    turns: int = 0  # those of the clock's that have yet to start
+
+
+@dataclass(slots=True, kw_only=True)
+class Bearer(Character):
+    """A character who can have effects, and be under them."""
+
+    effects: list[Effect] = field(default_factory=list)
+    lasting: list[Lasting] = field(default_factory=list)
+    triggers: int = 0  # a bit for each trigger among its effects
+    modified: int = 0  # a bit for each stat that may have a modifier
+    affected: int = 0  # how many of `lasting` are active
+    counting: int = 0  # how many lasting changes, on anyone, its turns count down
+
+    @property
+    def under(self) -> list[str]:
+        """The names of the lasting effects on it."""
+        return sorted({lasting.name for lasting in self.lasting if lasting.active and not lasting.barred})

@@ -1,0 +1,75 @@
+"""An open question, and matching typed words to its offers."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from turnwright.engine.errors import Refusal
+from turnwright.engine.phrases import Facts, Labels, Phrase
+from turnwright.engine.state import Character
+from turnwright.engine.table import OMITTED
+from turnwright.engine.typed import fold
+from turnwright.engine.words import Purposes, Questions, Word
+
+_LONGEST_NAME = 6  # words, for a name typed without its quotes
+
+
+class Offer(NamedTuple):
+    option: int
+    word: str
+    appeal: int
+    note: str  # wording
+    facts: Facts
+    rule: str = ""  # the one that bars it
+
+
+@dataclass(slots=True)
+class Asked:
+    """A question as the rules put it. An out-of-turn command's first word has no `question`."""
+
+    who: Character | None
+    question: Questions | None
+    facts: Facts = field(default_factory=dict)
+    first: bool = True  # it begins a command
+    main: bool = False
+    secret: bool = False
+    offers: list[Offer] = field(default_factory=list)
+    bars: list[Offer] = field(default_factory=list)
+    span: tuple[int, int, int] | None = None  # for a number: least, greatest and the bot's
+
+    @property
+    def about(self) -> str:
+        return self.question.name if self.question is not None else ""
+
+    @property
+    def optional(self) -> bool:
+        return any(offer.option == OMITTED for offer in self.offers)
+
+    @property
+    def forced(self) -> bool:
+        return self.span[0] == self.span[1] if self.span else len(self.offers) == 1
+
+
+class DieWanted(NamedTuple):
+    who: Character | None
+    sides: int
+    purpose: Purposes
+
+
+class Illegal(Refusal):
+    """Words that no offer matches. `unknown` says that the first word is not even barred."""
+
+    def __init__(self, phrase: Phrase, unknown: bool = False, rule: str = "") -> None:
+        super().__init__(phrase.text)
+        self.phrase = phrase
+        self.unknown = unknown
+        self.rule = rule
+
+
+def find(offers: list[Offer], words: tuple[str, ...], labels: Labels) -> tuple[Offer, int] | None:
+    """The offer that the first words name, by its own word or the table's label, and how many words that took."""
+    named = {fold(labels(offer.word)): offer for offer in offers if isinstance(offer.option, Word)}
+    named |= {fold(offer.word): offer for offer in offers if offer.word}
+    for count in range(min(len(words), _LONGEST_NAME), 0, -1):
+        if offer := named.get(fold(" ".join(words[:count]))):
+            return offer, count
+    return None

@@ -1,0 +1,26 @@
+"""Who is at the table: what each may do, and see."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Seat:
+    characters: frozenset[str] | None = frozenset()  # by name; None for everyone
+    master: bool = False  # may give the game master's commands
+    sees_hidden: bool = False
+    local: bool = False  # is at the machine, so may name its files
+
+    def speaks_for(self, name: str) -> bool:
+        return self.characters is None or name in self.characters
+
+    @property
+    def spectator(self) -> bool:
+        return self.characters == frozenset() and not self.master
+
+
+SPECTATOR = Seat()
+HOST = Seat(None, master=True, sees_hidden=True, local=True)
+
+
+def player(*names: str) -> Seat:
+    return Seat(frozenset(names))

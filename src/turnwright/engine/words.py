@@ -1,0 +1,121 @@
+"""How a ruleset declares its words: kinds of thing, commands, questions, rolls and events.
+
+All of them are `IntEnum`s, so that the rules can store and compare them in compiled code. Their text stays behind.
+"""
+
+from dataclasses import dataclass
+from enum import IntEnum
+from typing import Any, Self
+
+from pydantic_core import core_schema
+
+from turnwright.engine.errors import nearest
+from turnwright.engine.typed import fold
+
+
+class Word(IntEnum):
+    """A choice that sheets, commands and saved games spell out. A member named NONE is shown as null."""
+
+    @property
+    def word(self) -> str:
+        return self.name.lower().rstrip("_")
+
+    @classmethod
+    def named(cls, text: object) -> Self:
+        if isinstance(text, cls):
+            return text
+        wanted = fold("none" if text is None else str(text)).replace("-", "_").replace(" ", "_")
+        for member in cls:
+            if wanted in (member.name.lower(), member.word.replace("-", "_").replace(" ", "_")):
+                return member
+        raise ValueError(f"{text!r} is not one of the choices.{nearest(wanted, (member.word for member in cls))}")
+
+    @classmethod
+    def __get_pydantic_core_schema__(cls, source: Any, handler: Any) -> core_schema.CoreSchema:
+        words = {member.value: member.word for member in cls}
+        spell = core_schema.plain_serializer_function_ser_schema(words.__getitem__)
+        return core_schema.no_info_plain_validator_function(cls.named, serialization=spell)
+
+    @classmethod
+    def __get_pydantic_json_schema__(cls, schema: Any, handler: Any) -> dict[str, Any]:
+        return {"type": "string", "enum": [member.word for member in cls]}
+
+
+class Origin(Word):
+    BOOK = 0
+    RULING = 1
+    HOUSE = 2
+
+
+class Level(Word):
+    """How much an event matters."""
+
+    DETAIL = 0  # only `why` shows it
+    NORMAL = 1
+    OUTCOME = 2  # shown even under a Veil
+    TURNING = 3  # an outcome that an export's summary lists
+
+
+@dataclass(frozen=True)
+class Line:
+    """Wording that belongs to a rule. `rule` holds one id, or several with spaces between."""
+
+    rule: str
+    text: str
+    theme: Word | None = None  # only needed where the theme covers part of the rule
+
+
+@dataclass(frozen=True)
+class Command(Line):
+    """The first word of a command. `text` says what it does."""
+
+
+@dataclass(frozen=True)
+class Purpose(Line):
+    """What a roll is for. `text` follows "Ada rolls 2d6", as in "to attack"."""
+
+
+@dataclass(frozen=True)
+class Question(Line):
+    """`text` is the prompt. `always` may answer a follow-up question unless `standing` is false."""
+
+    standing: bool = True
+
+
+@dataclass(frozen=True)
+class Event(Line):
+    """`text` is a sentence for the log, and `why` the arithmetic. `origin` says whose rule decided it."""
+
+    why: str = ""
+    origin: Origin = Origin.BOOK
+    level: Level = Level.NORMAL
+    critical: bool = False
+
+
+class Catalogue(Word):
+    """Members are written as lines of wording, and numbered from 0."""
+
+    _value_: int
+    line: Any
+
+    def __new__(cls, line: Any) -> Self:
+        member = int.__new__(cls, len(cls.__members__))
+        member._value_ = len(cls.__members__)
+        member.line = line
+        return member
+
+
+class Commands(Catalogue):
+    line: Command
+
+
+class Purposes(Catalogue):
+    line: Purpose
+
+
+class Questions(Catalogue):
+    line: Question
+
+
+class Events(Catalogue):
+    line: Event

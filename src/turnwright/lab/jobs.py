@@ -1,0 +1,146 @@
+"""A scenario made ready for simulation, and the totals of its runs."""
+
+import re
+from dataclasses import dataclass, field
+from functools import cache, cached_property
+from itertools import zip_longest
+from typing import Self
+
+from turnwright.engine import paths
+from turnwright.engine.documents import parse_value
+from turnwright.engine.errors import Refusal, nearest
+from turnwright.engine.ruleset import Ruleset
+from turnwright.engine.scenario import Scenario
+from turnwright.engine.state import TIMEOUT, AnyState
+from turnwright.engine.typed import fold, whole_number
+from turnwright.engine.words import Word
+from turnwright.lab.compiler import Fault, Kernel, Packed, compile_kernel
+from turnwright.lab.gauges import FIRST_VALUE, OUTCOME, ROUND, gauge_for, gauged_places
+from turnwright.lab.runs import LONGEST, Condition, Moments, Rules, Tally, play_runs
+from turnwright.lab.tables import BotTable
+
+MAX_FOUND = 20
+_FAR = 2**62
+
+
+@dataclass
+class Totals:
+    runs: int = 0
+    actions: int = 0
+    outcomes: list[int] = field(default_factory=list)
+    rounds: list[int] = field(default_factory=list)
+    fired: list[int] = field(default_factory=list)
+    moments: list[Moments] = field(default_factory=list)
+    matches: int = 0
+    found: list[int] = field(default_factory=list)
+
+    def add(self, other: "Totals") -> Self:
+        self.runs += other.runs
+        self.actions += other.actions
+        self.matches += other.matches
+        self.found = sorted(self.found + other.found)[:MAX_FOUND]
+        for name in ("outcomes", "rounds", "fired"):
+            setattr(self, name, list(map(sum, zip_longest(getattr(self, name), getattr(other, name), fillvalue=0))))
+        for mine, theirs in zip(self.moments, other.moments, strict=False):
+            mine.total, mine.squares = mine.total + theirs.total, mine.squares + theirs.squares
+            mine.least, mine.most = min(mine.least, theirs.least), max(mine.most, theirs.most)
+        self.moments = self.moments or other.moments
+        return self
+
+
+@cache
+def rules_of(ruleset: Ruleset) -> Rules:
+    return Rules(ruleset.step, gauge_for(ruleset.state))
+
+
+class Job:
+    """It can be sent to another process, and plays any range of its runs there."""
+
+    def __init__(self, scenario: Scenario, seed: int, find: str = "") -> None:
+        self.scenario, self.ruleset, self.seed, self.find = scenario, scenario.ruleset, seed, find
+        self.start: AnyState = scenario.state()
+        self.start.unattended = True
+        self.places = gauged_places(self.start)
+        self.outcomes = self.ruleset.outcome_names(self.start)
+        self.wanted = [self._condition(text) for text in find.split(",")] if find else []
+
+    def __reduce__(self) -> tuple[type[Self], tuple[Scenario, int, str]]:
+        return type(self), (self.scenario, self.seed, self.find)
+
+    @cached_property
+    def numbers(self) -> dict[int, paths.Place]:
+        """The gauges that get statistics."""
+        places = self.places.items()
+        return {at: place for at, place in places if place.applies and paths.is_number(type(place.record), place.value)}
+
+    @cached_property
+    def kernel(self) -> Kernel:
+        state = self.ruleset.state
+        return compile_kernel(play_runs, rules_of(self.ruleset), BotTable, state, state, Tally, int, int, int)
+
+    @cached_property
+    def _packed(self) -> Packed[AnyState]:
+        return Packed(self.start)
+
+    def play(self, first: int, count: int, compiled: bool) -> Totals:
+        table, limit = BotTable([0] * len(self.ruleset.events)), self.start.options.max_rounds or 100
+        tally = Tally(
+            [0] * (FIRST_VALUE + len(self.places)),
+            [0] * (max(self.outcomes) - TIMEOUT + 1),
+            [0] * (min(limit, LONGEST) + 1),
+            [Moments(at) for at in (ROUND, *self.numbers)],
+            self.wanted,
+            [0] * MAX_FOUND,
+        )
+        if compiled:
+            packed_table, packed_tally = Packed(table), Packed(tally)
+            try:
+                self.kernel(packed_table, self._packed, self._packed.copy(), packed_tally, self.seed, first, count)
+            except Fault:  # the interpreter has no 64-bit limit, and raises the real error if there is one
+                half = count // 2
+                if not half:
+                    return self.play(first, count, False)
+                return self.play(first, half, True).add(self.play(first + half, count - half, True))
+            table, tally = packed_table.read(), packed_tally.read()
+        else:
+            play_runs(rules_of(self.ruleset), table, self.start, self.scenario.state(), tally, self.seed, first, count)
+        found = tally.found[: tally.matches]
+        return Totals(
+            count, table.actions, tally.outcomes, tally.rounds, table.fired, tally.moments, tally.matches, found
+        )
+
+    def _condition(self, text: str) -> Condition:
+        found = re.fullmatch(r"\s*(.+?)\s*(<=|>=|==|!=|<|>|=)\s*(.+?)\s*", text)
+        if not found:
+            raise Refusal(f'Cannot read "{text}". Write conditions as "outcome=victory,Ada.hp<=2".')
+        path, relation, given = found[1].replace('"', ""), found[2], found[3].replace('"', "")
+        at, number = self._gauge(path), whole_number(given)
+        if at == OUTCOME:
+            number = self.outcome_named(given)
+        elif at != ROUND and number is None:
+            number = self._number(self.places[at], given)
+        if number is None:
+            raise Refusal(f"{path} is compared with a whole number, not {given}.")
+        low = {"<": -_FAR, "<=": -_FAR, ">": number + 1}.get(relation, number)
+        high = {">": _FAR, ">=": _FAR, "<": number - 1}.get(relation, number)
+        return Condition(at, low, high, relation == "!=")
+
+    def _gauge(self, path: str) -> int:
+        known = {"outcome": OUTCOME, "round": ROUND, "rounds": ROUND}
+        known |= {place.path: at for at, place in self.places.items() if place.applies}
+        for name, at in known.items():
+            if fold(name) == fold(path):
+                return at
+        raise Refusal(f"There is no number called {path}.{nearest(path, known)}")
+
+    def outcome_named(self, name: str) -> int:
+        for number, outcome in self.outcomes.items():
+            if fold(outcome) == fold(name):
+                return number
+        raise Refusal(f"There is no outcome called {name}.{nearest(name, self.outcomes.values())}")
+
+    def _number(self, place: paths.Place, given: str) -> int | None:
+        kind = paths.type_of(type(place.record), place.value)
+        if not (place.value.character or place.value.optional or kind is bool or issubclass(kind, Word)):
+            return None
+        return int(place.checked(self.start, parse_value(given)))

@@ -1,0 +1,77 @@
+"""The table of a simulation. This is rules code: it runs both interpreted and compiled."""
+
+from dataclasses import dataclass, field
+
+from turnwright.engine.bots import Bot
+from turnwright.engine.state import Character
+from turnwright.engine.stream import Stream
+from turnwright.engine.table import LAPSED
+from turnwright.engine.words import Events, Purposes, Questions
+
+
+@dataclass(slots=True)
+class Unwatched:
+    """The parts of a table that matter only when people play."""
+
+    def bar(self, option: int, rule: str, reason: str, word: str = "", **facts: object) -> None:
+        pass
+
+    def detail(self, question: Questions, secret: bool = False, **facts: object) -> None:
+        pass
+
+    def emit(self, event: Events, **facts: object) -> None:
+        pass
+
+    def reveal(self) -> None:
+        pass
+
+    def signal(self) -> None:
+        pass
+
+    @property
+    def midway(self) -> bool:
+        return False
+
+
+@dataclass(slots=True)
+class BotTable(Unwatched):
+    """Dice come from the run's stream, bots answer, and events are counted."""
+
+    fired: list[int]
+    stream: Stream = field(default_factory=Stream)
+    bot: Bot = field(default_factory=Bot)
+    actions: int = 0  # dice, main decisions, and follow-up questions with more than one answer
+    following: bool = False
+    offered: int = 0
+    gone: bool = False
+
+    def roll(self, who: Character | None, sides: int, purpose: Purposes) -> int:
+        self.actions += 1
+        return self.stream.roll(sides)
+
+    def turn(self, who: Character, question: Questions, **facts: object) -> None:
+        self.bot.play(who.tactic)
+        self.actions += 1
+
+    def ask(self, who: Character, question: Questions, secret: bool = False, **facts: object) -> None:
+        self.bot.play(who.tactic)
+        self.following, self.offered, self.gone = True, 0, who.away
+
+    def offer(self, option: int, appeal: int = 0, word: str = "", note: str = "", **facts: object) -> None:
+        self.offered += 1
+        self.bot.consider(option, appeal)
+
+    def choose(self) -> int:
+        if self.following:
+            self.following = False
+            if self.gone:
+                self.bot.clear()
+                return LAPSED
+            self.actions += self.offered > 1
+        return self.bot.pick(self.stream)
+
+    def number(self, question: Questions, low: int, high: int, best: int, secret: bool = False, **facts: object) -> int:
+        return self.bot.number(self.stream, low, high, best)
+
+    def emit(self, event: Events, **facts: object) -> None:
+        self.fired[event] += 1

@@ -1,0 +1,145 @@
+"""Shares runs out among threads, processes or a cluster, in pieces that keep memory flat."""
+
+import os
+import signal
+import time
+from collections.abc import Iterable, Iterator
+from concurrent.futures import FIRST_COMPLETED, Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor, wait
+from dataclasses import dataclass
+from typing import Literal, Self
+
+from turnwright.engine.errors import Refusal, RulesError
+from turnwright.lab.compiler import CompileError
+from turnwright.lab.jobs import Job, Totals
+
+Engine = Literal["auto", "python", "compiled"]
+MAX_WORKERS = 256
+PIECE_SECONDS = 0.1
+MAX_PIECE = 1_000_000
+COMPILE_SECONDS = 0.5  # about what loading compiled rules costs; a shorter job is interpreted
+CHECKED_RUNS = 8
+
+
+class Progress:
+    """Is told how a long job is going. This one tells no one."""
+
+    def stage(self, doing: str, total: int | None = None) -> None:
+        pass
+
+    def advance(self, amount: int) -> None:
+        pass
+
+
+@dataclass
+class Task:
+    job: Job
+    first: int
+    count: int
+    totals: Totals
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _play(job: Job, first: int, count: int, compiled: bool) -> tuple[Totals, float]:
+    began = time.perf_counter()
+    return job.play(first, count, compiled), time.perf_counter() - began
+
+
+def _ignore_interrupts() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+
+
+class Workers:
+    """Chooses the engine for a job of about `runs` runs, and then plays tasks of the same ruleset."""
+
+    def __init__(
+        self, job: Job, runs: int, engine: Engine, workers: int | None, scheduler: str | None, progress: Progress
+    ) -> None:
+        if engine not in ("auto", "python", "compiled"):
+            raise Refusal(f"The engine is auto, python or compiled, not {engine}.")
+        if workers is not None and not 1 <= workers <= MAX_WORKERS:
+            raise Refusal(f"The number of workers is from 1 to {MAX_WORKERS}, not {workers}.")
+        self.progress, self.count = progress, workers or cores()
+        self.notes: list[str] = []
+        self.seconds, self.interrupted = 0.0, False
+        sample, self._each = self._sample(job, min(runs, CHECKED_RUNS))
+        short = runs * self._each < COMPILE_SECONDS
+        self.compiled = engine == "compiled" or (engine == "auto" and not short)
+        if self.compiled:
+            try:
+                self._compile(job, sample)
+            except CompileError as error:
+                if engine == "compiled":
+                    raise
+                self.compiled = False
+                self.notes.append(f"The rules were interpreted, which is slower. {error}")
+        self._executor: Executor
+        if scheduler:
+            from turnwright.lab.cluster import Cluster
+
+            self._executor = cluster = Cluster(scheduler)
+            self.count = cluster.threads
+        elif self.compiled or short or self.count == 1:
+            self._executor = ThreadPoolExecutor(self.count if self.compiled else 1)
+        else:
+            self._executor = ProcessPoolExecutor(self.count, initializer=_ignore_interrupts)
+
+    @property
+    def engine(self) -> str:
+        return "compiled" if self.compiled else "python"
+
+    def _sample(self, job: Job, most: int) -> tuple[Totals, float]:
+        """The first few runs, interpreted, and the seconds that one takes."""
+        totals, began = Totals(), time.perf_counter()
+        while not totals.runs or (totals.runs < most and time.perf_counter() - began < 0.03):
+            totals.add(job.play(totals.runs, 1, False))
+        return totals, (time.perf_counter() - began) / totals.runs
+
+    def _compile(self, job: Job, sample: Totals) -> None:
+        doing = f"Compiling {job.ruleset.name} to machine code, once for this version of its rules"
+        job.kernel.load(lambda: self.progress.stage(doing))
+        totals, seconds = _play(job, 0, sample.runs, True)
+        if totals != sample:
+            raise RulesError(
+                f"Compiled and interpreted runs of {job.ruleset.name} differ, so its rules must depend on something "
+                "outside the state and the table. Use --engine python."
+            )
+        self._each = seconds / sample.runs
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self._executor.shutdown(cancel_futures=True)
+
+    def play(self, tasks: Iterable[Task]) -> None:
+        """Add each task's runs to its totals. Ctrl-C stops early, and keeps what is done."""
+        began, pieces = time.perf_counter(), self._pieces(tasks)
+        running: dict[Future[tuple[Totals, float]], Task] = {}
+        try:
+            while True:
+                while len(running) < 2 * self.count and (piece := next(pieces, None)):
+                    running[self._executor.submit(_play, piece.job, piece.first, piece.count, self.compiled)] = piece
+                if not running:
+                    break
+                for future in wait(running, return_when=FIRST_COMPLETED).done:
+                    totals, seconds = future.result()
+                    running.pop(future).totals.add(totals)
+                    self._each = seconds / totals.runs
+                    self.progress.advance(totals.runs)
+        except KeyboardInterrupt:
+            self.interrupted = True
+        self.seconds += time.perf_counter() - began
+
+    def _pieces(self, tasks: Iterable[Task]) -> Iterator[Task]:
+        for task in tasks:
+            first, end = task.first, task.first + task.count
+            while first < end:
+                size = min(int(PIECE_SECONDS / self._each) + 1, MAX_PIECE)
+                if end - first > size // 2:  # pieces shrink toward the end, so that workers finish together
+                    size = min(size, max((end - first) // (2 * self.count), size // 4) + 1)
+                size = min(size, end - first)
+                yield Task(task.job, first, size, task.totals)
+                first += size

@@ -1,0 +1,1 @@
+"""The rulesets that ship with Turnwright. Each registers by entry point, like anyone else's."""

@@ -1,0 +1,72 @@
+"""How the default bot ranks a sailor's options, and what best play aims for. None of it is a rule."""
+
+from turnwright.engine import ONGOING
+from turnwright.rulesets.hunt.state import Hunt, Outcome, Sailor
+from turnwright.rulesets.hunt.wording import Verb
+
+FACES = 5
+
+
+def place_appeal(hunt: Hunt, sailor: Sailor, place: int) -> int:
+    """As listed, but those who may attack go after those who can only flank."""
+    return -place - (len(hunt.order) if sailor.harpooner and hunt.options.harpooners_only else 0)
+
+
+def appeal(hunt: Hunt, verb: Verb) -> int:
+    """Flank while that makes the attacks that are left worth more, then attack. Flee from a hunt that is lost."""
+    match verb:
+        case Verb.FLANK:
+            return 6 if is_flanking_worth_it(hunt) else 1 if hunt.creature.speed and not hunt.options.long_turns else -1
+        case Verb.ATTACK:
+            return 4 if hunt.creature.speed < FACES else -1
+        case Verb.RECOVER:
+            return 3 if not hunt.power_energy else -1
+        case Verb.FLEE:
+            return 7 if is_hopeless(hunt) else -3
+        case Verb.SKIP:
+            return 0
+    return -2
+
+
+def attacks_left(hunt: Hunt, flanks: int) -> int:
+    """How many attacks the crew could still make after this many flanks."""
+    recoveries = (hunt.maneuver_energy - flanks) // 3
+    if hunt.options.long_turns:
+        return hunt.power_energy + recoveries
+    turns = len(hunt.order) - hunt.place - flanks
+    return min(turns, hunt.power_energy + max(min(recoveries, (turns - hunt.power_energy) // 2), 0))
+
+
+def promise(hunt: Hunt, flanks: int) -> int:
+    """Expected hits, in fifths, from a plan that can still win."""
+    attacks = attacks_left(hunt, flanks)
+    return attacks * max(FACES - hunt.creature.speed + flanks, 0) if attacks >= hunt.creature.danger else 0
+
+
+def best_promise(hunt: Hunt) -> int:
+    """From plans that begin with a flank."""
+    fewest, most = max(hunt.creature.speed - FACES + 1, 1), min(hunt.creature.speed, hunt.maneuver_energy)
+    return max((promise(hunt, flanks) for flanks in range(fewest, most + 1)), default=0)
+
+
+def is_flanking_worth_it(hunt: Hunt) -> bool:
+    return best_promise(hunt) >= max(promise(hunt, 0), 1)
+
+
+def is_hopeless(hunt: Hunt) -> bool:
+    return not promise(hunt, 0) and not best_promise(hunt)
+
+
+def victory(hunt: Hunt, team: int) -> int:
+    return hunt.outcome == Outcome.VICTORY
+
+
+def health_lost(hunt: Hunt, team: int) -> int:
+    return hunt.health_lost
+
+
+def forget(hunt: Hunt) -> None:
+    """Only the gap between attacks and recoveries counts, and only as far as Maneuver Energy could use it."""
+    if hunt.outcome == ONGOING:
+        hunt.attacks, hunt.recoveries = hunt.attacks - hunt.recoveries, 0
+        hunt.attacks = min(hunt.attacks, hunt.maneuver_energy // 3)

@@ -1,0 +1,1 @@
+"""Saved encounters in SQLite, and logs going out and coming in."""
