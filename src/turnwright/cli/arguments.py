@@ -91,9 +91,16 @@ def _import(parser: Parser) -> None:
 
 
 def _roll(parser: Parser) -> None:
-    parser._negative_number_matcher = re.compile(r"-[0-9d(]")  # so that -9d20 is not an option
+    parser._negative_number_matcher = re.compile(r"-[0-9dD(]|-(min|max|abs)")  # so that -9d20 is not an option
     parser.add_argument("expression", metavar="EXPRESSION", nargs="+", help="such as 4d6kh3+2")
     parser.add_argument("--seed", type=int, metavar="N", help="reproducible dice")
+
+
+def _odds(parser: Parser) -> None:
+    parser.add_argument("--depth", type=int, metavar="N", help="follow an exploding die for N extra rolls")
+    parser.add_argument("--sample", type=int, nargs="?", const=100_000, metavar="N", help="estimate from N rolls")
+    parser.add_argument("--csv", metavar="FILE", help="write the table")
+    parser.add_argument("--svg", metavar="FILE", help="write the chart")
 
 
 COMMANDS: dict[str, tuple[str, str, tuple[Callable[[Parser], None], ...]]] = {
@@ -110,6 +117,7 @@ COMMANDS: dict[str, tuple[str, str, tuple[Callable[[Parser], None], ...]]] = {
     "import": ("saved:import_log", "read a log in", (_import,)),
     "verify": ("saved:verify", "run a log again against the rules", (_id,)),
     "roll": ("dice:roll", "roll dice", (_roll,)),
+    "odds": ("dice:odds", "the exact odds of dice; several are compared", (_roll, _odds)),
     "simulate": ("lab:simulate", "play many runs with bots", (_scenario, _plan, _simulate)),
 }
 

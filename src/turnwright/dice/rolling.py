@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import lru_cache, reduce
-from random import Random
 from typing import Any
 
 from turnwright.dice.notation import parse
@@ -28,8 +27,8 @@ Source = Callable[[int], int]
 """Given a number of sides, returns a face from 1 up."""
 
 
-def source_of(generator: Random) -> Source:
-    bits = generator.getrandbits
+def source_of(bits: Callable[[int], int]) -> Source:
+    """Fair dice from a generator's `getrandbits`."""
 
     def throw(sides: int) -> int:
         width = (sides - 1).bit_length()
@@ -128,18 +127,18 @@ class Pool:
 class Roll:
     """A rolled expression. `str` shows every die; `dice` gives them as data."""
 
-    __slots__ = ("_expression", "_pools", "_source", "_throws", "total")
+    __slots__ = ("_expression", "_pools", "_source", "throws", "total")
 
     def __init__(self, text: str, source: Source) -> None:
         self._expression, plan = _prepare(text)
         self._source = source
         self._pools: list[Pool] = []
-        self._throws = 0
+        self.throws = 0
         self.total = int(plan(self))
 
     def throw(self, faces: range, count: int) -> list[int]:
-        self._throws += count
-        if self._throws > MAX_THROWS:
+        self.throws += count
+        if self.throws > MAX_THROWS:
             raise DiceError(f"This roll is past the limit of {MAX_THROWS:,} dice in all.")
         values = list(map(self._source, [len(faces)] * count))
         return values if faces.start == 1 else [value - 2 for value in values]

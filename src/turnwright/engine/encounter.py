@@ -101,6 +101,8 @@ class Encounter:
             yield
             if play_on:
                 self._play_on()
+            if self.revision and self.records is records and len(records) == length and self.settings == settings:
+                return
             if self.journal:
                 news, now = self.records[self._kept :], (self.outcome, self.state.round)
                 self.journal.commit(

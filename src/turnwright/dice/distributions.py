@@ -1,0 +1,124 @@
+"""Distributions of whole numbers, and the ways in which independent ones combine."""
+
+import math
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Iterable
+from itertools import accumulate
+from typing import NamedTuple
+
+from turnwright.dice import polynomials
+from turnwright.dice.polynomials import Polynomial, Work
+from turnwright.dice.tree import OPERATIONS, RELATIONS
+
+_PREFERENCES: dict[str, Callable[[int], int]] = {
+    "min": int,
+    "max": int.__neg__,
+    "nearest": abs,
+    "farthest": lambda value: -abs(value),
+}
+
+
+class Distribution(NamedTuple):
+    weights: dict[int, int]
+    total: int
+    whole: int  # the part of the total in which no explosion was cut off
+
+    def spread(self, work: Work, step: int = 1) -> tuple[int, Polynomial]:
+        """The least outcome, and the weight of every `step`th one from there."""
+        low, high, weights = min(self.weights), max(self.weights), self.weights
+        work.on((high - low) // step + 1, 0)
+        return low, [weights.get(outcome, 0) for outcome in range(low, high + 1, step)]
+
+    @property
+    def step(self) -> int:
+        first = next(iter(self.weights))
+        return 1 if first + 1 in self.weights else math.gcd(*(outcome - first for outcome in self.weights))
+
+
+def certain(value: int) -> Distribution:
+    return Distribution({value: 1}, 1, 1)
+
+
+def gathered(low: int, weights: Polynomial, total: int, whole: int, step: int = 1) -> Distribution:
+    pairs = zip(range(low, low + step * len(weights), step), weights, strict=True)
+    return Distribution(dict(pairs) if all(weights) else {at: weight for at, weight in pairs if weight}, total, whole)
+
+
+def mixture(parts: Iterable[tuple[int, Distribution]], work: Work) -> Distribution:
+    """One of several distributions, picked by weight."""
+    parts = list(parts)
+    common = math.lcm(*{part.total for _, part in parts})
+    weights: dict[int, int] = {}
+    total = whole = 0
+    work.on(sum(3 * len(part.weights) + 4 for _, part in parts), 4 * common.bit_length())
+    for share, part in parts:
+        factor = share * (common // part.total)
+        total, whole = total + factor * part.total, whole + factor * part.whole
+        for outcome, weight in part.weights.items():
+            weights[outcome] = weights.get(outcome, 0) + factor * weight
+    return Distribution(weights, total, whole)
+
+
+def mapped(source: Distribution, function: Callable[[int], int], work: Work) -> Distribution:
+    work.on(4 * len(source.weights), 0)
+    weights: dict[int, int] = {}
+    for outcome, weight in source.weights.items():
+        result = int(function(outcome))
+        weights[result] = weights.get(result, 0) + weight
+    return Distribution(weights, source.total, source.whole)
+
+
+def repeated(die: Distribution, count: int, work: Work) -> Distribution:
+    if count == 1:
+        return die
+    step = die.step or 1
+    low, weights = die.spread(work, step)
+    summed = polynomials.power(weights, count, work)
+    return gathered(low * count, summed, die.total**count, die.whole**count, step)
+
+
+def combined(name: str, left: Distribution, right: Distribution, work: Work) -> Distribution:
+    """One of the notation's operations, on two independent values."""
+    total, whole, pairs = left.total * right.total, left.whole * right.whole, len(left.weights) * len(right.weights)
+    if name == "-":
+        return combined("+", left, mapped(right, int.__neg__, work), work)
+    if name == "+" and len(left.weights) > 1 < len(right.weights):
+        step = math.gcd(left.step, right.step)
+        if sum(max(side.weights) - min(side.weights) for side in (left, right)) // step < pairs:
+            (low, weights), (other_low, others) = left.spread(work, step), right.spread(work, step)
+            return gathered(low + other_low, polynomials.multiply(weights, others, work), total, whole, step)
+    if name in RELATIONS or name in _PREFERENCES:
+        work.on(12 * (len(left.weights) + len(right.weights)), total.bit_length())
+        return Distribution(_ranked(name, left, right), total, whole)
+    work.on(4 * pairs, total.bit_length())
+    function = OPERATIONS[name]
+    result: dict[int, int] = {}
+    for second, second_weight in right.weights.items():
+        for first, first_weight in left.weights.items():
+            outcome = function(first, second)
+            result[outcome] = result.get(outcome, 0) + first_weight * second_weight
+    return Distribution(result, total, whole)
+
+
+def _ranked(name: str, left: Distribution, right: Distribution) -> dict[int, int]:
+    """Comparisons and choices need only running totals, not every pair."""
+    key, weights = _PREFERENCES.get(name, int), dict[int, int]()
+
+    def running(side: Distribution) -> tuple[list[int], list[int]]:
+        outcomes = sorted(side.weights, key=key)
+        return list(map(key, outcomes)), [0, *accumulate(map(side.weights.__getitem__, outcomes))]
+
+    if name in RELATIONS:
+        (keys, below), true = running(right), 0
+        when_less, when_equal, when_more = (RELATIONS[name](sign, 0) for sign in (-1, 0, 1))
+        for outcome, weight in left.weights.items():
+            under, up_to = below[bisect_left(keys, outcome)], below[bisect_right(keys, outcome)]
+            true += weight * (when_more * under + when_equal * (up_to - under) + when_less * (right.total - up_to))
+        weights = {0: left.total * right.total - true, 1: true}
+    else:
+        for side, rival, search in ((left, right, bisect_left), (right, left, bisect_right)):  # the first wins a tie
+            keys, below = running(rival)
+            for outcome, weight in side.weights.items():
+                beaten = rival.total - below[search(keys, key(outcome))]
+                weights[outcome] = weights.get(outcome, 0) + weight * beaten
+    return {outcome: weight for outcome, weight in weights.items() if weight}

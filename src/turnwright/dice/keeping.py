@@ -1,0 +1,104 @@
+"""The total of the dice that a keep or drop leaves, without listing the pool's rolls."""
+
+import math
+from collections.abc import Callable
+from typing import NamedTuple
+
+from turnwright.dice.distributions import Distribution, certain, gathered, mixture, repeated
+from turnwright.dice.polynomials import Polynomial, Work, add_into, multiply, scaled
+
+Score = Callable[[int], Distribution]
+"""What a kept die of this value adds to the total."""
+
+
+class _Face(NamedTuple):
+    weight: int
+    low: int  # where its score starts, counted from the least of any face
+    score: Polynomial
+
+
+def kept_total(die: dict[int, int], count: int, skip: int, keep: int, score: Score, work: Work) -> Distribution:
+    """Of `count` dice, the `keep` that come after the `skip` highest."""
+    if not keep:
+        return certain(0)
+    if keep == count:
+        return repeated(mixture(((weight, score(value)) for value, weight in die.items()), work), count, work)
+    lowest = skip + keep == count  # then count from the other end, where nothing is skipped
+    values = sorted(die, reverse=not lowest)
+    scores = list(map(score, values))
+    common, least = math.lcm(*{one.total for one in scores}), min(min(one.weights) for one in scores)
+    faces, wholes = [], []
+    for value, one in zip(values, scores, strict=True):
+        low, weights = one.spread(work)
+        faces.append(_Face(die[value], low - least, scaled(weights, common // one.total)))
+        wholes.append(_Face(die[value], 0, [one.whole * (common // one.total)]))
+
+    def solve(faces: list[_Face]) -> Polynomial:
+        return (
+            _from_the_end(faces, count, keep, work) if lowest or not skip else _middle(faces, count, skip, keep, work)
+        )
+
+    total = sum(die.values()) ** count * common**keep
+    whole = total if all(one.whole == one.total for one in scores) else sum(solve(wholes))
+    return gathered(least * keep, solve(faces), total, whole)
+
+
+def _from_the_end(faces: list[_Face], count: int, keep: int, work: Work) -> Polynomial:
+    """Condition on the last face kept, and on how many dice beat it. Horner's rule sums over that number."""
+    result: Polynomial = []
+    better: Polynomial = []  # the scores of the faces before this one, from `better_low`
+    worse, better_low = sum(face.weight for face in faces), 0
+    dropped, bits = count - keep, count * worse.bit_length()
+    for weight, low, score in faces:
+        worse -= weight
+        work.on(12 * keep, bits + bits * bits // 400)
+        # `ways`: of the dice that do not beat this face, at most `dropped` are worse and the rest show it.
+        ways, sums, sums_low, tied = (weight + worse) ** dropped, [0], 0, [1]
+        all_worse = worse ** (dropped + 1)
+        for shown in range(1, keep + 1):
+            ways = (weight + worse) * ways - math.comb(dropped + shown - 1, dropped) * weight ** (shown - 1) * all_worse
+            tied = multiply(tied, score, work) if score != [1] else tied
+            term = scaled(tied, math.comb(count, keep - shown) * ways)
+            if shown == 1 or not better:
+                sums, sums_low = term, low * shown
+                continue
+            sums, sums_low = multiply(sums, better, work), sums_low + better_low
+            sums, sums_low = _added(sums, sums_low, term, low * shown)
+        work.on(len(sums), bits)
+        add_into(result, sums, sums_low)
+        better, better_low = _added(better, better_low if better else low, scaled(score, weight), low)
+    return result
+
+
+def _added(first: Polynomial, first_low: int, second: Polynomial, second_low: int) -> tuple[Polynomial, int]:
+    total = [0] * (first_low - second_low) + first
+    add_into(total, second, max(second_low - first_low, 0))
+    return total, min(first_low, second_low)
+
+
+def _middle(faces: list[_Face], count: int, skip: int, keep: int, work: Work) -> Polynomial:
+    """Deal the dice out face by face, highest first, remembering only how many are placed and their score."""
+    end, worse = skip + keep, sum(face.weight for face in faces)
+    bits = count * worse.bit_length()
+    result: Polynomial = []
+    placed: dict[int, Polynomial] = {0: [1]}
+    for weight, low, score in faces:
+        worse -= weight
+        powers = [[1]]
+        for _ in range(keep):
+            powers.append(multiply(powers[-1], score, work))
+        after: dict[int, Polynomial] = {}
+        for before, sums in placed.items():
+            left = (weight + worse) ** (count - before)  # the ways that reach the end of the kept dice on this face
+            work.on((end - before + 1) * (2 * len(sums) + 30), 3 * bits)
+            for shown in range(end - before + 1):
+                counted = max(before + shown - max(before, skip), 0)
+                part = sums if powers[counted] == [1] else multiply(sums, powers[counted], work)
+                if before + shown == end:
+                    add_into(result, scaled(part, left), low * counted)
+                else:
+                    ways = math.comb(count - before, shown) * weight**shown
+                    left -= ways * worse ** (count - before - shown)
+                    add_into(after.setdefault(before + shown, []), scaled(part, ways), low * counted)
+        placed = after
+    return result

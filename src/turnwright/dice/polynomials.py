@@ -1,0 +1,143 @@
+"""Exact arithmetic on lists of weights, in which the index is the outcome. Each product picks its cheapest method."""
+
+from itertools import accumulate
+from operator import add, mul, sub
+
+from turnwright.dice.tree import DiceError
+
+MAX_WORK = 600_000_000  # about nanoseconds: a refusal comes within a second
+Polynomial = list[int]
+
+
+class OutOfReach(DiceError):
+    def __init__(self, cause: str) -> None:
+        super().__init__(f"Exact odds are out of reach: {cause}. Estimate them with --sample N (in Python, sample=N).")
+
+
+class Work:
+    """An estimate of effort, spent before the effort is made. It is not a clock, so every machine refuses alike."""
+
+    def __init__(self) -> None:
+        self.spent = 0.0
+
+    def spend(self, amount: float) -> None:
+        self.spent += amount + 1000
+        if self.spent > MAX_WORK:
+            raise OutOfReach("they would take more than the limit of work")
+
+    def on(self, operations: int, bits: int) -> None:
+        self.spend(_simple(operations, bits))
+
+
+def _simple(operations: int, bits: int) -> float:
+    return operations * (70 + bits / 12)
+
+
+def _product(bits: int, other_bits: int) -> float:
+    small, large = sorted((bits / 30 + 1, other_bits / 30 + 1))
+    return float(large * min(2 * small, 14 * small**0.585))  # Karatsuba's method, past a few dozen digits
+
+
+def _pack(weights: Polynomial, width: int) -> int:
+    return int.from_bytes(b"".join([weight.to_bytes(width, "little") for weight in weights]), "little")
+
+
+def _unpack(packed: int, width: int, length: int) -> Polynomial:
+    content, read = packed.to_bytes(width * length, "little"), int.from_bytes
+    return [read(content[at : at + width], "little") for at in range(0, width * length, width)]
+
+
+def scaled(weights: Polynomial, factor: int) -> Polynomial:
+    return weights if factor == 1 else [weight * factor for weight in weights]
+
+
+def add_into(total: Polynomial, part: Polynomial, at: int) -> None:
+    end = at + len(part)
+    total.extend([0] * (end - len(total)))
+    total[at:end] = map(add, total[at:end], part)
+
+
+def multiply(long: Polynomial, short: Polynomial, work: Work) -> Polynomial:
+    if len(long) < len(short):
+        long, short = short, long
+    bits, short_bits, size = max(long).bit_length(), max(short).bit_length(), len(short)
+    if short.count(short[0]) == size:  # a plain die: a sliding window, by prefix sums
+        work.spend(_simple(2 * (len(long) + size), bits) + (short[0] > 1) * len(long) * _product(bits, short_bits))
+        sums = list(accumulate(long + [0] * (size - 1))) if size > 1 else long
+        return scaled(sums[:size] + list(map(sub, sums[size:], sums)) if size > 1 else long, short[0])
+    length, width = len(long) + size - 1, (bits + short_bits + size.bit_length()) // 8 + 1
+    by_rows = (size - short.count(0)) * len(long) * (120 + _product(bits, short_bits))
+    packed = _product(8 * width * len(long), 8 * width * size) + _simple(5 * length, 8 * width)
+    work.spend(min(by_rows, packed))
+    if packed < by_rows:  # one product of two large integers does it all
+        return _unpack(_pack(long, width) * _pack(short, width), width, length)
+    return _times(long, short)
+
+
+def power(weights: Polynomial, count: int, work: Work) -> Polynomial:
+    """The sum of `count` alike. The first weight is not 0."""
+    if count <= 1:
+        return weights if count else [1]
+    size, die_bits = len(weights), sum(weights).bit_length()
+    length, bits = (size - 1) * count + 1, die_bits * count
+    if weights.count(weights[0]) == size:
+        work.on(4 * length, bits)
+        return scaled(_plain_power(size, count), weights[0] ** count)
+    packed = 1.2 * _product(bits * length // 2, bits * length // 2) + _simple(3 * length, bits)
+    lead, terms = _recurrence(weights, count, work) if packed > 300_000 else (0, [])
+    by_recurrence = length * (600 + (len(terms) + 2) * (130 + _product(bits, die_bits))) if terms else packed
+    work.spend(min(by_recurrence, packed))
+    if packed <= by_recurrence:
+        return _unpack(_pack(weights, bits // 8 + 1) ** count, bits // 8 + 1, length)
+    margin = terms[-1][0]
+    result = [0] * margin + [weights[0] ** count]
+    for at in range(1, length):
+        result.append(sum([(fixed - at * step) * result[-back] for back, fixed, step in terms]) // (at * lead))
+    return result[margin:]
+
+
+def _recurrence(weights: Polynomial, count: int, work: Work) -> tuple[int, list[tuple[int, int, int]]]:
+    """How each weight of Pⁿ follows from those before it: J. C. P. Miller's recurrence, with as few terms as may be.
+
+    If P = Q / B, then Q·B·(Pⁿ)' = n·(Q'·B - Q·B')·Pⁿ. A run of equal weights makes Q sparse for B = 1 - x, and an
+    exploding die repeats itself, scaled down, which a second factor cancels.
+    """
+    divisors = [[1], [1, -1]]
+    period = weights.index(0) + 1 if 0 in weights else len(weights)
+    if period < len(weights) and weights[period]:
+        ratio = weights[0] // weights[period] or 1
+        divisors.append(_times([1, -1], [ratio, *[0] * (period - 1), -1]))
+    work.on(60 * len(weights), 0)
+    best: list[tuple[int, list[tuple[int, int, int]]]] = []
+    for below in divisors:
+        above = _times(weights, below)
+        left, right = _times(above, below), _times(_slope(above), below)
+        add_into(right, scaled(_times(above, _slope(below)), -1), 0)
+        pairs = enumerate(zip(right, left[1:], strict=False), 1)
+        best.append(
+            (left[0], [(back, count * rate + back * step, step) for back, (rate, step) in pairs if rate or step])
+        )
+    return min(best, key=lambda found: len(found[1]))
+
+
+def _slope(weights: Polynomial) -> Polynomial:
+    return list(map(mul, weights[1:], range(1, len(weights))))
+
+
+def _times(long: Polynomial, sparse: Polynomial) -> Polynomial:
+    total = [0] * (len(long) + len(sparse) - 1)
+    for at, weight in enumerate(sparse):
+        if weight:
+            add_into(total, scaled(long, weight), at)
+    return total
+
+
+def _plain_power(sides: int, count: int) -> Polynomial:
+    """The same recurrence for (1 - xˢ)ⁿ / (1 - x)ⁿ, where it has three terms. The second half mirrors the first."""
+    top = (sides - 1) * count
+    ways = [0] * sides + [1]
+    for at in range(top // 2):
+        older = (at + 1 - sides - count * sides) * ways[at + 1] + (top + sides - at) * ways[at]
+        ways.append(((at + count) * ways[-1] + older) // (at + 1))
+    del ways[:sides]
+    return ways + ways[: top + 1 - len(ways)][::-1]

@@ -1,0 +1,161 @@
+"""The odds of one pool of dice, with its modifiers applied from left to right."""
+
+import math
+from collections import Counter
+from functools import cache
+
+from turnwright.dice.distributions import Distribution, certain, combined, mapped, mixture, repeated
+from turnwright.dice.keeping import Score, kept_total
+from turnwright.dice.polynomials import OutOfReach, Work
+from turnwright.dice.tree import CLAMPS, KEEPS, REROLLS, Modifier
+
+Modifiers = tuple[Modifier, ...]
+
+
+class Pool:
+    """`depth` is the number of extra rolls that a die may make. Without it, `cutoff` is the chance that may be lost."""
+
+    def __init__(self, count: int, faces: range, depth: int | None, cutoff: float, work: Work) -> None:
+        self.count, self.faces, self.depth, self.cutoff, self.work = count, faces, depth, cutoff, work
+        work.on(2 * len(faces), 0)
+        self.plain = Distribution(dict.fromkeys(faces, 1), len(faces), len(faces))
+
+    def total(self, modifiers: Modifiers) -> Distribution:
+        keeps = [at for at, modifier in enumerate(modifiers) if modifier.kind in KEEPS]
+        if not keeps:
+            return repeated(self._one_die(modifiers), self.count, self.work)
+        before, between = modifiers[: keeps[0]], modifiers[keeps[0] : keeps[-1] + 1]
+        if any(modifier.kind not in KEEPS + CLAMPS for modifier in between):
+            raise OutOfReach("dice are kept, then rolled again, then kept again")
+        # A clamp leaves the dice in their order, so it can wait until after the keeps.
+        score = self._score(tuple(one for one in between if one.kind in CLAMPS) + modifiers[keeps[-1] + 1 :])
+        if not any(modifier.kind in ("!", "xo") for modifier in before):
+            die = self._one_die(before)
+            kept = kept_total(die.weights, self.count, *_window(between, self.count), score, self.work)
+            if die.whole == die.total:
+                return kept
+            return kept._replace(whole=kept.whole * die.whole**self.count // die.total**self.count)
+        if len(before) > 1:
+            raise OutOfReach("dice are changed and added to the pool, and only then kept")
+        return self._growing(before[0], between, score)
+
+    def _one_die(self, modifiers: Modifiers) -> Distribution:
+        if not modifiers:
+            return self.plain
+        if modifiers[0].kind == "cs":
+            return mapped(self.plain, lambda face: modifiers[0].matches(face, 0), self.work)
+        self.work.on(20 * len(self.faces) * len(modifiers), 0)
+        return self._any_of(list(self.faces), self._score(modifiers))
+
+    def _any_of(self, faces: list[int], score: Score) -> Distribution:
+        return mixture(((1, score(face)) for face in faces), self.work)
+
+    def _split(self, modifier: Modifier) -> tuple[list[int], list[int]]:
+        """The faces that match, and those that do not."""
+        self.work.on(8 * len(self.faces), 0)
+        split: tuple[list[int], list[int]] = ([], [])
+        for face in self.faces:
+            split[not modifier.matches(face, self.faces[-1])].append(face)
+        return split
+
+    def _depth(self, modifier: Modifier, matching: int) -> int:
+        if modifier.kind == "xo" or not matching:
+            return 1
+        if self.depth is not None:
+            return self.depth
+        return math.ceil(math.log(self.cutoff / max(self.count, 1), matching / len(self.faces)))
+
+    def _score(self, modifiers: Modifiers) -> Score:
+        """What becomes of one die, given its value, from the first of these modifiers on."""
+        if not modifiers:
+            return certain
+        modifier, top, work = modifiers[0], self.faces[-1], self.work
+        if modifier.kind == "cs":
+            return lambda value: certain(int(modifier.matches(value, top)))
+        then = cache(self._score(modifiers[1:])) if modifiers[1:] else certain
+        if modifier.kind in CLAMPS:
+            return lambda value: then(modifier.clamp(value))
+        if modifier.kind in REROLLS:
+            fresh = self._any_of(self._split(modifier)[1] if modifier.kind == "rr" else list(self.faces), then)
+            return lambda value: fresh if modifier.matches(value, top) else then(value)
+        extra = self._extra(modifier, certain if modifier.kind == "!!" else then)
+
+        def exploding(value: int) -> Distribution:
+            if not modifier.matches(value, top):
+                return then(value)
+            if modifier.kind != "!!":
+                return combined("+", then(value), extra, work)
+            final = mixture(((weight, then(value + more)) for more, weight in extra.weights.items()), work)
+            return final._replace(whole=final.whole * extra.whole // extra.total)
+
+        return exploding
+
+    def _extra(self, modifier: Modifier, score: Score) -> Distribution:
+        """The sum of the dice that an explosion adds."""
+        matching, others = self._split(modifier)
+        if modifier.kind == "xo" or not matching:
+            return self._any_of(list(self.faces), score)
+        again, last = self._any_of(matching, score), self._any_of(others, score)
+        extra = Distribution({0: 1}, 1, 0)  # cut off
+        for _ in range(self._depth(modifier, len(matching))):
+            extra = mixture(((len(others), last), (len(matching), combined("+", extra, again, self.work))), self.work)
+        return extra
+
+    def _growing(self, explosion: Modifier, keeps: Modifiers, score: Score) -> Distribution:
+        """Keep from a pool that explosions have added to.
+
+        Given how many dice show an exploding face, and how many one above or below, each of those three bands is a
+        plain pool, and the kept dice are a run across them.
+        """
+        work, (matching, others) = self.work, self._split(explosion)
+        edge = matching[0] if matching else self.faces[-1] + 1
+        bands = ([face for face in others if face > edge], matching, [face for face in others if face < edge])
+        above, below, plans = len(bands[0]), len(bands[2]), Counter[tuple[tuple[int, int, int], ...]]()
+        sizes, whole = self._sizes(explosion, len(matching), len(others))
+        for (exploded, rest), weight in sizes.items():
+            for high in range(rest + 1) if above and below else (rest if above else 0,):
+                work.on(150, weight.bit_length())
+                skip, keep = _window(keeps, exploded + rest)
+                plan = []
+                for size in (high, exploded, rest - high):
+                    skipped = min(skip, size)
+                    kept = min(keep, size - skipped)
+                    skip, keep = skip - skipped, keep - kept
+                    plan.append((size, skipped, kept) if kept else (0, 0, 0))
+                ways = math.comb(rest, high) * above**high * below ** (rest - high)
+                plans[tuple(plan)] += weight * ways // len(others) ** rest
+
+        @cache
+        def band(index: int, size: int, skip: int, keep: int) -> Distribution:
+            faces = dict.fromkeys(bands[index], 1)
+            return kept_total(faces, *((keep, 0) if len(faces) == 1 else (size, skip)), keep, score, work)
+
+        def total(plan: tuple[tuple[int, int, int], ...]) -> Distribution:
+            top, middle, bottom = (band(index, *part) for index, part in enumerate(plan))
+            return combined("+", combined("+", top, middle, work), bottom, work)
+
+        mixed = mixture(((weight, total(plan)) for plan, weight in plans.items() if weight), work)
+        return mixed._replace(whole=mixed.whole * whole // sum(sizes.values()))
+
+    def _sizes(self, explosion: Modifier, matching: int, others: int) -> tuple[dict[tuple[int, int], int], int]:
+        """The weight of each (dice that match, dice that do not), and of all those in which nothing was cut off."""
+        depth, sides, base = self._depth(explosion, matching), len(self.faces), self.count + 1
+        self.work.on(depth * depth, 0)
+        # Both counts go in one number, so that they can be summed like any other.
+        chains = {run * base + 1: matching**run * others * sides ** (depth - run) for run in range(depth + 1)}
+        chains[(depth + 1) * base] = cut = matching ** (depth + 1)
+        total = sides ** (depth + 1)
+        chain = Distribution({key: weight for key, weight in chains.items() if weight}, total, total - cut)
+        pool = repeated(chain, self.count, self.work)
+        sizes = {divmod(key, base): weight for key, weight in pool.weights.items()}
+        return sizes, pool.total if explosion.kind == "xo" else pool.whole
+
+
+def _window(modifiers: Modifiers, count: int) -> tuple[int, int]:
+    """How many of the highest dice a run of keeps and drops passes over, and how many it then keeps."""
+    skip = 0
+    for modifier in modifiers:
+        if modifier.kind in KEEPS:
+            left, highest = modifier.kept(count)
+            skip, count = skip if highest else skip + count - left, left
+    return skip, count

@@ -1,0 +1,54 @@
+#!/usr/bin/env python3
+"""Runs Turnwright from a clone. It keeps its own environment in .venv, and needs only Python 3.11 or later.
+
+python3 start.py [COMMAND ...]         as the turnwright command
+python3 start.py --test [PYTEST ...]   the tests
+python3 start.py --benchmark [NAME]    the benchmarks
+"""
+
+import hashlib
+import os
+import subprocess
+import sys
+import venv
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent
+ENVIRONMENT = ROOT / ".venv"
+PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+MODES = {
+    "--test": ("[dev]", ["-m", "pytest", "-n", "auto"]),
+    "--benchmark": ("[peers]", [str(ROOT / "benchmarks" / "run.py")]),
+}
+
+
+def install(extra: str) -> None:
+    recipe = b"".join((ROOT / name).read_bytes() for name in ("pyproject.toml", "constraints.txt"))
+    done = ENVIRONMENT / f"installed{extra}-{hashlib.sha256(recipe + bytes(ROOT)).hexdigest()[:16]}"
+    if done.exists():
+        return
+    print("Setting up .venv, which takes a minute, once…", file=sys.stderr)
+    if not PYTHON.exists():
+        venv.create(ENVIRONMENT, with_pip=True)
+    pip = [PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "-c", "constraints.txt"]
+    if subprocess.run([*pip, "-e", f".{extra}"], cwd=ROOT, stdin=subprocess.DEVNULL, stdout=sys.stderr).returncode:
+        sys.exit("The set-up failed. pip's message is above.")
+    done.touch()
+
+
+def main() -> None:
+    if sys.version_info < (3, 11):  # noqa: UP036
+        sys.exit("Turnwright needs Python 3.11 or later.")
+    words = sys.argv[1:]
+    extra, command = "", ["-m", "turnwright"]
+    if words and words[0] in MODES:
+        extra, command = MODES[words.pop(0)]
+        os.chdir(ROOT)
+    install(extra)
+    if os.name == "nt":
+        sys.exit(subprocess.run([PYTHON, *command, *words]).returncode)
+    os.execv(PYTHON, [PYTHON, *command, *words])
+
+
+if __name__ == "__main__":
+    main()

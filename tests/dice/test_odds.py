@@ -1,0 +1,152 @@
+from collections import Counter
+from fractions import Fraction
+from random import Random
+
+import icepool
+import pytest
+from hypothesis import assume, given, settings
+from hypothesis import strategies as st
+
+from turnwright import dice
+
+
+def chances(text, **options):
+    odds = dice.odds(text, **options)
+    assert sum(odds.weights.values()) == odds.denominator
+    return {outcome: odds.probability(outcome) for outcome in odds.weights}
+
+
+class Wanted(Exception):
+    pass
+
+
+def brute_force(text, longest=99):
+    """Roll the expression with every sequence of faces. Sequences longer than `longest` are left out."""
+    found, pending = Counter(), [((), Fraction(1))]
+    while pending:
+        faces, chance = pending.pop()
+        rest = iter(faces)
+
+        def source(sides, rest=rest):
+            if (face := next(rest, None)) is None:
+                raise Wanted(sides)
+            return face
+
+        try:
+            found[dice.roll(text, source).total] += chance
+        except Wanted as wanted:
+            (sides,) = wanted.args
+            pending += [((*faces, face), chance / sides) for face in range(1, sides + 1) if len(faces) < longest]
+    return dict(found)
+
+
+FINITE = ["kh2", "kl1", "dh1", "dl1", "k1", "ro1", "ro>2", "mi2", "ma2", "xo", "xo2", "xo<2"]
+ENDLESS = ["!", "!!", "rr1", "e2", "!!<2"]
+pools = st.builds(
+    lambda count, sides, modifiers, last: f"{count}d{sides}{''.join(modifiers)}{last}",
+    st.integers(0, 3),
+    st.sampled_from(["2", "3", "F"]),
+    st.lists(st.sampled_from(FINITE), max_size=3).filter(lambda chosen: "".join(chosen).count("xo") < 2),
+    st.sampled_from(["", "", "cs>=2"]),
+)
+
+
+def exact_or_skip(text):
+    try:
+        return chances(text)
+    except dice.OutOfReach:
+        assume(False)
+
+
+@settings(max_examples=300)
+@given(pools)
+def test_a_small_pool_matches_brute_force(text):
+    assert exact_or_skip(text) == brute_force(text)
+
+
+FORMS = [f"{{}} {sign} {{}}" for sign in ("+", "-", "*", ">=", "!=", "<", "=")]
+FORMS += [f"{name}({{}}, {{}})" for name in ("max", "nearest", "farthest")]
+FORMS += ["{} / (abs({}) + 1)", "min({}, {}, 1)", "toward0({}, abs({}))", "-{} * 100 + {} * 10"]
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_operations_match_brute_force(form):
+    text = form.format("(2d3-4)", "(1d5-3)")
+    assert chances(text) == brute_force(text)
+
+
+@pytest.mark.parametrize(
+    "text", ["(1d3)d(1d2+1)", "(1d3-1)dFkh1", "5d3dh1dl2", "4d3dl1dh1xo", "3d4xo2kh2", "3d4xo>2dl1dh1"]
+)
+def test_harder_pools_match_brute_force(text):
+    assert chances(text) == brute_force(text)
+
+
+@settings(max_examples=40)
+@given(st.lists(st.sampled_from(["kh1", "dl1", "ro1", "mi2"]), max_size=2), st.sampled_from(ENDLESS), st.integers(0, 2))
+def test_an_endless_pool_is_bounded_by_brute_force(modifiers, endless, place):
+    text = "2d3" + "".join([*modifiers[:place], endless, *modifiers[place:]])
+    exact, partial = exact_or_skip(text), brute_force(text, longest=9)
+    assert sum(partial.values()) > 0.95
+    assert all(exact.get(outcome, 0) + Fraction(1, 10**11) >= chance for outcome, chance in partial.items())
+
+
+d = icepool.d
+ICEPOOL = {
+    "37d11": lambda: 37 @ d(11),
+    "12d8kh5": lambda: d(8).highest(12, 5),
+    "15d6kl4": lambda: d(6).lowest(15, 4),
+    "9d7dh2dl3": lambda: d(7).pool(9)[3:-2].sum(),
+    "10d6rr1kh3": lambda: d(6).reroll([1], depth="inf").highest(10, 3),
+    "30d6ro<3": lambda: 30 @ d(6).reroll([1, 2], depth=1),
+    "25d10cs>=8": lambda: 25 @ d(10).map(lambda face: int(face >= 8)),
+    "30d6!": lambda: 30 @ d(6).explode(depth=4),
+    "6d10!": lambda: 6 @ d(10).explode(depth=4),
+    "5d6!>=5": lambda: 5 @ d(6).explode([5, 6], depth=4),
+    "7d10!!kh3": lambda: d(10).explode(depth=4).highest(7, 3),
+    "4d6!kh3": lambda: d(6).explode_to_pool(4, depth=4).highest(3).sum(),
+    "3d8!>6dl1": lambda: d(8).explode_to_pool(3, [7, 8], depth=4).lowest(drop=1).sum(),
+    "20d12+15d7-9d4": lambda: 20 @ d(12) + 15 @ d(7) - 9 @ d(4),
+}
+
+
+@pytest.mark.parametrize("text", ICEPOOL)
+def test_a_large_pool_matches_icepool(text):
+    die = ICEPOOL[text]()
+    assert chances(text, depth=4) == {outcome: die.probability(outcome) for outcome in die.outcomes()}
+
+
+@pytest.mark.parametrize("text", ["8d4kh4!", "4d6!kh3", "5d10!>=9cs>=7", "3d6rr<3+1d8!!", "4dF"])
+def test_rolls_fit_the_odds(text):
+    odds, source, count = dice.odds(text), dice.source_of(Random(1).getrandbits), 4000
+    totals = Counter(dice.roll(text, source).total for _ in range(count))
+    gaps = (sum(n for total, n in totals.items() if total >= at) / count - odds.at_least(at) for at in totals)
+    assert max(map(abs, gaps)) < 1.95 / count**0.5  # Kolmogorov and Smirnov, at one in a thousand
+
+
+def test_the_chance_of_a_cut_is_reported():
+    assert dice.odds("1d6!", depth=2).truncated == Fraction(1, 216)
+    assert dice.odds("2d6!kh1", depth=0).truncated == dice.odds("2d6kh1!", depth=0).truncated == Fraction(11, 36)
+    assert dice.odds("3d6!!kl1", depth=1).truncated == 1 - Fraction(35, 36) ** 3
+    assert dice.odds("1d6xo").truncated == 0
+    assert 0 < dice.odds("8d10! + 3d4!").truncated < 1e-12
+
+
+def test_the_python_result():
+    odds = dice.odds("4d6kh3")
+    assert (odds.probability(18), odds.mean, odds.weights[3]) == (Fraction(21, 1296), Fraction(15869, 1296), 1)
+    assert odds._repr_svg_().count("<title>") == 16
+    assert "<b>" not in dice.odds("1d4 # <b>")._repr_svg_()
+
+
+@pytest.mark.parametrize(
+    "text", ["10000d1000000", "5000d100kh2500", "1d1000000*1d1000000", "900d20!kh400", "4d6kh3ro1kh2", "(1d9999)d9999"]
+)
+def test_what_is_out_of_reach_says_so(text):
+    with pytest.raises(dice.OutOfReach, match="--sample"):
+        dice.odds(text)
+
+
+def test_a_sample_says_that_it_is_one():
+    odds = dice.odds("4d6kh3ro1kh2", sample=500)
+    assert (odds.denominator, odds.as_json()["exact"]) == (500, False)

@@ -1,0 +1,96 @@
+import pytest
+
+from turnwright import Refusal
+from turnwright.engine.encounter import replay
+
+from helpers import boat, market
+
+
+def test_nothing_moves_while_paused_but_signals_work():
+    game = market("threaten Bo", "pause")
+    for line in ("pay", "as Bo pray", "undo", "roll 1d6"):
+        with pytest.raises(Refusal, match="paused"):
+            game.send(line)
+    game.send("veil", "line spiders", "hush 1", "resume", "pay")
+    assert (game.values["Bo.coins"], game.values["market.volume"]) == (2, 1)
+
+
+@pytest.mark.parametrize("line", ["pause", "veil", "line x", "boundary threats", "end scene", "rewind", "hush 0"])
+def test_nothing_says_who_gave_a_signal(line):
+    stored = set()
+    for name in ("Ada", "Bo", "Old Cy"):
+        game = market("pass", "threaten Ada")
+        game.seen_by(name).send(line)
+        stored.add(repr((game.encounter.records, game.encounter.settings)))
+    assert len(stored) == 1
+
+
+def test_a_veil_shows_only_outcomes_until_everyone_agrees():
+    game = market("veil", "say a detail", "threaten Bo", "defy", rolls=[6, 1])
+    assert game.log()[1:] == ["Bo pays."]
+    game.send("unveil", "agree", "decline")
+    assert game.as_json()["veiled"]
+    game.send("unveil", "agree", "agree", "pass")
+    assert game.log()[-1] == "Bo: pass"
+    assert "detail" not in game.export()
+
+
+def test_a_themed_veil_covers_only_its_rules():
+    game = market("threaten Bo", "pay", "pass", set={"table.veils": ["threats"]})
+    assert game.log() == ["Bo pays.", "Bo: pass"]
+
+
+def test_a_line_hides_its_theme_and_a_boundary_does_not():
+    assert "Ada threatens Bo." in market("threaten Bo", "pay", "boundary threats").log()
+    game = market("threaten Bo", "pay", "line threats")
+    assert "threaten" not in game.export()
+    with pytest.raises(Refusal, match="limit on threats"):
+        game.send("threaten Ada")
+
+
+@pytest.mark.parametrize("back", ["undo", "rewind"])
+def test_signals_survive_going_back_and_do_not_count(back):
+    game = market("threaten Bo", "pay", "line threats", "withdraw Old Cy", "hush 1", "veil", back, back)
+    assert (game.values["Bo.coins"], game.values["Old Cy.withdrawn"], game.values["market.volume"]) == (3, True, 1)
+    assert (game.waiting["who"], game.waiting["options"], game.as_json()["veiled"]) == ("Ada", ["haggle", "pass"], True)
+    assert replay(game.encounter) is None
+    for line in ("set Old Cy.withdrawn false", "set market.volume 3"):
+        with pytest.raises(Refusal):
+            game.send(line)
+
+
+def test_ending_the_scene_costs_nothing_and_is_final():
+    game = boat("attack", "end scene")
+    assert (game.outcome, game.values["hunt.power_energy"], game.values["Cy.health"]) == ("ended", 4, 1)
+    game.send("undo")
+    assert game.outcome == "ended"
+
+
+def test_undo_strikes_out_and_rewind_erases():
+    game = boat("say the first", "flank", "undo")
+    assert "~~**Ada: flank**" in game.export()
+    game.send("say the second", "rewind")
+    assert "second" not in game.export() + game.export("jsonl")
+    assert "first" in game.export()
+
+
+def test_a_rewind_past_the_round_waits_for_the_host():
+    game = market("pass", "pass", "say a secret", "pass", "pass", "rewind 3")
+    assert "a secret" not in game.export() + game.export("jsonl")
+    for seat, line in ((game, "pass"), (game.seen_by("Ada"), "confirm")):
+        with pytest.raises(Refusal, match="host"):
+            seat.send(line)
+    game.send("line threats", "restore")
+    assert ("a secret" in game.export(), game.as_json()["round"], game.waiting["options"]) == (
+        True,
+        2,
+        ["haggle", "pass"],
+    )
+    game.send("rewind 3", "confirm", "pass")
+    assert not game.encounter.settings.rewound
+
+
+def test_a_rewind_does_not_uncover_a_hidden_value():
+    game = boat("flank", "hide creature.danger")
+    game.seen_by("Bo").send("rewind 2")
+    assert "creature.danger" not in game.seen_by("Bo").values

@@ -1,0 +1,138 @@
+"""Compiled code gives Python's results, and what cannot compile is explained."""
+
+import copy
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from turnwright.lab.compiler import CompileError, Fault, Packed, compile_kernel
+
+TABLE = ((), (4,), (10, 6))
+
+
+class Pair(NamedTuple):
+    left: int
+    right: int = 7
+
+
+@dataclass
+class Cell:
+    value: int
+    name: str = "cell"
+
+    @property
+    def double(self) -> int:
+        return self.value * 2
+
+    @double.setter
+    def double(self, value: int) -> None:
+        self.value = value // 2
+
+
+@dataclass
+class Box:
+    a: int
+    b: int
+    out: list[int] = field(default_factory=lambda: [0] * 14)
+    cells: list[Cell] = field(default_factory=lambda: [Cell(3), Cell(-5), Cell(8)])
+    pair: Pair = Pair(1)  # noqa: RUF009
+    real: float = 0.5
+
+
+def fibonacci(n: int) -> int:
+    return n if n < 2 else fibonacci(n - 1) + fibonacci(n - 2)
+
+
+def everything(box: Box) -> None:
+    a, b, out = box.a, box.b, box.out
+    out[0], out[1] = divmod(a, b)
+    out[2] = (a * b + (a << 3) - ~b) & 0xFFFF
+    out[3] = (a or b) + (a and b) + (-3 < a <= b) + (a in (1, 2, b)) + (b not in TABLE[2])
+    out[4] = sum(cell.double for cell in box.cells if cell.value > a) + max(a, b, 2) - abs(a >> 1)
+    out[5] = min((x * y for row in TABLE for x in row for y in range(b % 3)), default=-1)
+    out[6] = any(cell.value == a for cell in box.cells) + 2 * all(cell.value > b for cell in box.cells)
+    out[7] = box.cells[a % 6 - 3].value + fibonacci(a % 9)
+    for index, cell in enumerate(reversed(box.cells), 1):
+        if cell is box.cells[1]:
+            continue
+        cell.double += index * b
+    match a % 5:
+        case 0 | 1 if b > 0:
+            out[8] = 1
+        case 2:
+            out[8] = len(TABLE[b % 3])
+        case other:
+            out[8] = -other
+    while (a := a // 2) > 0:
+        out[9] += 1
+        if out[9] == 4:
+            break
+    out[0], out[1] = out[1], out[0]
+    box.pair = Pair(box.pair.right + b)
+    box.real = box.real * 3 + box.a / b
+    out[-1] = int(box.real) + sum(range(10, b % 7, -3))
+
+
+@given(st.integers(-50, 50) | st.integers(-(2**40), 2**40), st.integers(-9, 9).filter(bool))
+def test_compiled_equals_python(a, b):
+    plain = Box(a, b)
+    packed = Packed(copy.deepcopy(plain))
+    everything(plain)
+    compile_kernel(everything, Box)(packed)
+    assert packed.read() == plain
+
+
+def risky(box: Box) -> None:
+    box.out[box.a] = box.b * box.b // box.a
+
+
+@pytest.mark.parametrize(("a", "b"), [(0, 1), (14, 1), (-15, 1), (1, 2**32)])
+def test_what_python_raises_or_64_bits_lose_is_a_fault(a, b):
+    with pytest.raises(Fault):
+        compile_kernel(risky, Box)(Packed(Box(a, b)))
+
+
+def swaps(box: Box) -> None:
+    box.cells[0], box.cells[1] = box.cells[1], box.cells[0]
+
+
+def appends(box: Box) -> None:
+    box.out.append(1)
+
+
+def builds(box: Box) -> None:
+    box.a = Cell(1).value
+
+
+def lists(box: Box) -> None:
+    box.a = len([cell.value for cell in box.cells])
+
+
+def reads_text(box: Box) -> None:
+    box.a = box.cells[0].name == "x"
+
+
+def sorts(box: Box) -> None:
+    box.a = sorted(box.out)[1]
+
+
+@pytest.mark.parametrize(
+    ("function", "advice"),
+    [
+        (swaps, "list of indices"),
+        (appends, "flag"),
+        (builds, "NamedTuple"),
+        (lists, "for loop"),
+        (reads_text, "Word"),
+        (sorts, "own functions"),
+    ],
+)
+def test_a_refusal_names_the_line_and_a_way_round(function, advice):
+    with pytest.raises(
+        CompileError, match=rf"test_compiler.py, line {function.__code__.co_firstlineno + 1},.*{advice}"
+    ) as error:
+        compile_kernel(function, Box)
+    assert len(str(error.value).splitlines()) == 2
