@@ -1,0 +1,37 @@
+"""`peril`: percentile battles, for adults."""
+
+from pathlib import Path
+
+from turnwright.engine import Goal, Ruleset
+from turnwright.rulesets.peril import bot, hooks, sheet, state, turns, wording
+from turnwright.rulesets.peril.state import Theme
+
+RULESET = Ruleset(
+    name="peril",
+    summary="Percentile battles in which foes attack both hit points and composure",
+    folder=Path(__file__).parent,
+    sample="tollhouse",
+    sheet=sheet.PerilSheet,
+    state=state.Battle,
+    build=sheet.build,
+    step=turns.step,
+    outcomes=state.Outcome,
+    commands=wording.Verb,
+    events=wording.Said,
+    mature=True,
+    themes={
+        Theme.SEXUAL: "P13 P14 P16 P17 P18 P19 P20 P21 P22 P23 P25 P27 P28",
+        Theme.COERCION: "P14",
+        Theme.PREGNANCY: "P22",
+        Theme.FETISHES: "P23",
+        Theme.CAPTURE: "",
+    },
+    tactics=bot.TACTICS,
+    goals={"win": Goal(bot.has_won, "the chance that one's own side wins")},
+    check=hooks.check,
+    settle=hooks.settle,
+    leave=hooks.leave,
+    join=hooks.join,
+    direct=hooks.direct,
+    unsolvable="Exploding dice give a battle endless states",
+)

@@ -1,0 +1,174 @@
+"""How bots rank their options. None of it is a rule.
+
+An appeal is in tenths of a hit point, roughly, so that a sheet's effects can be weighed against a plain attack.
+"""
+
+from turnwright.engine import FIRST_TACTIC, NOBODY
+from turnwright.engine.effects import Change, Effect, Subject
+from turnwright.engine.effects.state import NO_SLOT, NO_STAT
+from turnwright.rulesets.peril import traits
+from turnwright.rulesets.peril.state import CLIMAX, HEROES, ZONE_DICE, Battle, Fighter, Outcome, Stat, Theme, Zone
+from turnwright.rulesets.peril.wording import Verb
+
+TACTICS = {
+    "focus": "either side: all attack whoever has the least HP",
+    "saboteur": "either side: opens each turn by disarming, or as a foe by intimidating",
+    "guardian": "heroes: frees grappled allies and rescues the fallen before anything else",
+    "brute": "foes: wears a hero down to 0 HP before any Pleasure Attack",
+    "breaker": "foes: makes Pleasure Attacks and coerces at every chance, whatever the cost in Stamina",
+}
+FOCUS, SABOTEUR, GUARDIAN, BRUTE, BREAKER = range(FIRST_TACTIC, FIRST_TACTIC + len(TACTICS))
+POOR, ATTACK, GOOD, BETTER, BEST = 10, 30, 40, 50, 200
+
+_WORTH = {
+    **dict.fromkeys((Stat.REFLEX, Stat.FORTITUDE, Stat.WILLPOWER, Stat.TO_HIT), 2),
+    **dict.fromkeys((Stat.REFLEX_ADVANTAGE, Stat.FORTITUDE_ADVANTAGE, Stat.WILLPOWER_ADVANTAGE), 35),
+    **dict.fromkeys((Stat.REFLEX_DISADVANTAGE, Stat.FORTITUDE_DISADVANTAGE, Stat.WILLPOWER_DISADVANTAGE), -35),
+    Stat.ADVANTAGE: 50,
+    Stat.DISADVANTAGE: -50,
+    Stat.DAMAGE: 20,
+    Stat.ARMOR: 20,
+    Stat.AP: 35,
+    Stat.HP: 10,
+    Stat.DAZED: -12,
+    Stat.DISARMED: -25,
+    Stat.GRAPPLED: -45,
+    Stat.GRAPPLING: 45,
+    Stat.PLEASURE: -2,
+    Stat.RANK: -70,
+    Stat.STAMINA: 50,
+    Stat.FETISHES: -10,
+    Stat.COERCED: -50,
+}
+WORTH = tuple(_WORTH.get(stat, 0) for stat in Stat)
+"""What one more point of each stat is worth to the character who has it."""
+
+
+def has_won(battle: Battle, team: int) -> int:
+    return battle.outcome == (Outcome.VICTORY if team == HEROES else Outcome.DEFEAT)
+
+
+def is_helpless(battle: Battle, hero: Fighter) -> bool:
+    return not hero.hp or battle.is_broken(hero)
+
+
+def is_nearly_spent(foe: Fighter) -> bool:
+    return foe.stamina == 1 and foe.pleasure >= CLIMAX // 3
+
+
+def opens_with_sabotage(who: Fighter) -> bool:
+    return who.tactic == SABOTEUR and who.ap == who.allowance and who.ap > 1
+
+
+def disarm_worth(battle: Battle, target: Fighter) -> int:
+    if not (target.standing and target.armed) or target.disarmed or is_helpless(battle, target):
+        return 0
+    return target.allowance * (target.reflex + target.to_hit + 10 * target.damage)
+
+
+def disarm_appeal(battle: Battle, who: Fighter) -> int:
+    """A grappled hero attacks badly, and disarms as well as ever."""
+    if not (opens_with_sabotage(who) or (who.grapplers and who.ap > 1 and who.tactic != FOCUS)):
+        return POOR
+    least = 0 if who.tactic == SABOTEUR else 4 * who.reflex
+    return GOOD if any(disarm_worth(battle, battle.characters[index]) > least for index in battle.rivals(who)) else POOR
+
+
+def is_worth_intimidating(battle: Battle, hero: Fighter) -> bool:
+    return hero.standing and not hero.dazed and not is_helpless(battle, hero)
+
+
+def intimidate_appeal(battle: Battle, foe: Fighter) -> int:
+    """A Disarmed foe has little to lose by it."""
+    if not (opens_with_sabotage(foe) or (foe.disarmed and foe.ap > 1)):
+        return POOR
+    return GOOD if any(is_worth_intimidating(battle, battle.characters[index]) for index in battle.heroes) else POOR
+
+
+def retrieve_appeal(hero: Fighter) -> int:
+    return BETTER if hero.disarmed > 1 or hero.ap > 1 else POOR
+
+
+def rescue_appeal(hero: Fighter) -> int:
+    return BEST if hero.tactic == GUARDIAN else GOOD if hero.ap == 1 and hero.tactic != FOCUS else POOR
+
+
+def pleasure_appeal(battle: Battle, foe: Fighter, hero: Fighter) -> int:
+    """Total Loss needs both rank 4 and 0 HP, so a foe works on whichever is missing."""
+    if not hero.hp or foe.tactic == BREAKER:
+        return BETTER
+    return POOR if battle.is_broken(hero) or is_nearly_spent(foe) or foe.tactic in (BRUTE, FOCUS) else GOOD
+
+
+def coerce_appeal(battle: Battle, foe: Fighter, hero: Fighter) -> int:
+    """It takes a hero's turn away, so it is worth the last AP when the odds are good."""
+    if foe.ap > 1 or is_helpless(battle, hero):
+        return POOR
+    if foe.tactic == BREAKER:
+        return BEST
+    return BETTER if foe.willpower >= hero.willpower and pleasure_appeal(battle, foe, hero) > POOR else POOR
+
+
+def zone_appeal(who: Fighter, foe: Fighter, zone: Zone) -> int:
+    """A foe wants the most dice. A coerced hero wants the fewest, unless more could finish the foe."""
+    return ZONE_DICE[zone] if who.foe or is_nearly_spent(foe) else -ZONE_DICE[zone]
+
+
+def target_appeal(battle: Battle, who: Fighter, target: Fighter, verb: Verb) -> int:
+    if verb == Verb.DISARM:
+        return disarm_worth(battle, target)
+    if verb == Verb.INTIMIDATE:
+        return is_worth_intimidating(battle, target)
+    return foe_appeal(who, target) if who.hero else hero_appeal(battle, who, target)
+
+
+def foe_appeal(hero: Fighter, foe: Fighter) -> int:
+    """Heroes thin out the weakest, and lean toward a foe that holds an ally."""
+    appeal = -foe.hp - 3 * foe.armor
+    if foe.grappling not in (NOBODY, hero.index) and hero.tactic != FOCUS:
+        appeal += BEST if hero.tactic == GUARDIAN else 6
+    return appeal
+
+
+def hero_appeal(battle: Battle, foe: Fighter, hero: Fighter) -> int:
+    """Foes keep the grapple that they have, finish the Broken, and otherwise spread out."""
+    if not battle.allows(Theme.SEXUAL):
+        return -hero.hp if foe.tactic in (FOCUS, BRUTE) else -hero.grapplers
+    if foe.grappling == hero.index and (hero.hp or not foe.steady):
+        return BEST
+    if battle.is_broken(hero):
+        return GOOD
+    if foe.tactic in (FOCUS, BRUTE):
+        return -hero.hp if hero.hp else -GOOD * hero.grapplers
+    return -hero.grapplers
+
+
+def effect_appeal(battle: Battle, who: Fighter, effect: Effect, target: Fighter) -> int:
+    """The sum of what its changes are worth to the user's side, discounted if a test stands in the way.
+
+    When the target makes the test, what the user hopes for is under `otherwise`.
+    """
+    total = 0
+    for change in effect.otherwise if effect.test.subject == Subject.OTHER else effect.changes:
+        if change.subject <= Subject.OTHER:
+            total += change_worth(battle, who, change, target if change.subject == Subject.OTHER else who)
+            continue
+        for one in battle.characters:
+            left_out = Subject.FOES if one.team == who.team else Subject.ALLIES
+            if one.standing and one is not who and change.subject != left_out:
+                total += change_worth(battle, who, change, one)
+    total = min(max(total, -BEST), 10 * BEST)
+    return total if effect.test.stat == NO_STAT else total * 2 // 3
+
+
+def change_worth(battle: Battle, who: Fighter, change: Change, target: Fighter) -> int:
+    """Nothing for a change that is already in force. Healing that would partly go to waste can wait."""
+    amount = change.sign * change.amount.mean
+    if change.slot != NO_SLOT:
+        amount = 0 if target.lasting[change.slot].active else amount * (1 + target.lasting[change.slot].repeats)
+    else:
+        wanted = amount if change.sign else change.amount.mean - traits.read(battle, target, change.stat)
+        amount = traits.reach(battle, target, change.stat, wanted)
+        if change.stat == Stat.HP and 0 < amount < wanted and 2 * target.hp > target.max_hp:
+            amount = 0
+    return amount * WORTH[change.stat] * (1 if target.team == who.team else -1)

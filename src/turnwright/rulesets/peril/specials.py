@@ -1,0 +1,107 @@
+"""P29: the effects that a character chooses: its special, and its own actions."""
+
+from turnwright.engine import NEVER, Table
+from turnwright.engine.effects import Aim, Effect
+from turnwright.rulesets.peril import bot, traits
+from turnwright.rulesets.peril.state import Battle, Fighter, When
+from turnwright.rulesets.peril.wording import Ask, Said, Verb
+
+UNUSABLE = NEVER - 1  # in place of an appeal
+
+
+def cost(effect: Effect) -> int:
+    """P7: 1 AP, unless the sheet says otherwise."""
+    return 1 if effect.cost < 0 else effect.cost
+
+
+def candidates(battle: Battle, who: Fighter, effect: Effect) -> list[int]:
+    """Those on the side that an effect is aimed at."""
+    if effect.aim == Aim.ANYONE:
+        return battle.order
+    return battle.rivals(who) if effect.aim == Aim.FOE else battle.side(who.team)
+
+
+def appeal_on(battle: Battle, who: Fighter, effect: Effect, target: Fighter) -> int:
+    if not traits.EFFECTS.may_aim(battle, who, effect, target):
+        return UNUSABLE
+    return bot.effect_appeal(battle, who, effect, target) // max(cost(effect), 1)
+
+
+def best_appeal(battle: Battle, who: Fighter, effect: Effect) -> int:
+    """One pass over the targets finds both whether an effect can be used and how much a bot wants to."""
+    if not effect.uses or cost(effect) > who.ap:
+        return UNUSABLE
+    if effect.aim == Aim.NONE:
+        return appeal_on(battle, who, effect, who)
+    return max(appeal_on(battle, who, effect, battle.characters[index]) for index in candidates(battle, who, effect))
+
+
+def bar(table: Table, who: Fighter, effect: Effect, option: int, word: str) -> None:
+    if effect.barred:
+        table.bar(option, "P29", "the table has ruled it out", word, effect=effect)
+    elif not effect.uses:
+        table.bar(option, "P29", "{effect} is used up", word, effect=effect)
+    elif cost(effect) > who.ap:
+        table.bar(option, "P7", "{effect} costs {cost} AP", word, effect=effect, cost=cost(effect))
+    else:
+        table.bar(option, "P29", "the condition of {effect} does not hold", word, effect=effect)
+
+
+def special_of(who: Fighter) -> Effect:
+    for effect in who.effects:
+        if effect.when == When.SPECIAL:
+            return effect
+    raise AssertionError
+
+
+def offer_special(table: Table, battle: Battle, who: Fighter) -> None:
+    if not who.has(When.SPECIAL):
+        table.bar(Verb.SPECIAL, "P29", "{who} has no special to choose", who=who)
+        return
+    effect = special_of(who)
+    if (appeal := best_appeal(battle, who, effect)) == UNUSABLE:
+        bar(table, who, effect, Verb.SPECIAL, "")
+    else:
+        table.offer(Verb.SPECIAL, appeal, note="{effect}, {cost} AP", effect=effect, cost=cost(effect))
+
+
+def offer_own_actions(table: Table, battle: Battle, who: Fighter) -> None:
+    if not who.has(When.ACTION):
+        table.bar(Verb.DO, "P29", "{who} has no actions of their own", who=who)
+        return
+    appeal = max(best_appeal(battle, who, effect) for effect in who.effects if effect.when == When.ACTION)
+    if appeal == UNUSABLE:
+        table.bar(Verb.DO, "P29", "none of {who}'s own actions can be used now", who=who)
+    else:
+        table.offer(Verb.DO, appeal, note="the action's AP")
+
+
+def pick_action(table: Table, battle: Battle, who: Fighter) -> Effect:
+    table.detail(Ask.OWN_ACTION)
+    for number, effect in enumerate(who.effects):
+        if effect.when != When.ACTION:
+            continue
+        if (appeal := best_appeal(battle, who, effect)) != UNUSABLE:
+            table.offer(number, appeal, effect.name, "{cost} AP", effect=effect, cost=cost(effect))
+        elif not effect.barred:
+            bar(table, who, effect, number, effect.name)
+    return who.effects[table.choose()]
+
+
+def pick_subject(table: Table, battle: Battle, who: Fighter, effect: Effect) -> Fighter:
+    if effect.aim == Aim.NONE:
+        return who
+    table.detail(Ask.SUBJECT)
+    for index in candidates(battle, who, effect):
+        if (appeal := appeal_on(battle, who, effect, battle.characters[index])) != UNUSABLE:
+            table.offer(index, appeal, battle.characters[index].name)
+    return battle.characters[table.choose()]
+
+
+def use(table: Table, battle: Battle, who: Fighter, verb: int) -> None:
+    """P29: `special [TARGET]` or `do ACTION [TARGET]`."""
+    effect = special_of(who) if verb == Verb.SPECIAL else pick_action(table, battle, who)
+    target = pick_subject(table, battle, who, effect)
+    who.ap -= cost(effect)
+    if not traits.EFFECTS.fire(table, battle, who, effect, target):
+        table.emit(Said.EFFECT_FAILED, who=who, effect=effect)
