@@ -14,7 +14,7 @@ OWN_CHOICES = (
 
 def act(table: Table, battle: Battle, who: Fighter) -> None:
     """P7: each action costs 1 AP, unless a sheet gives its own price."""
-    table.turn(who, Ask.ACTION, who=who)
+    table.turn(who, Ask.ACTION, actor=who)
     if who.coerced_by != NOBODY:
         offer_coerced_turn(table, who)
     else:

@@ -97,7 +97,7 @@ def pleasure_appeal(battle: Battle, foe: Fighter, hero: Fighter) -> int:
     """Total Loss needs both rank 4 and 0 HP, so a foe works on whichever is missing."""
     if not hero.hp or foe.tactic == BREAKER:
         return BETTER
-    return POOR if battle.is_broken(hero) or is_nearly_spent(foe) or foe.tactic in (BRUTE, FOCUS) else GOOD
+    return POOR if battle.is_broken(hero) or is_nearly_spent(foe) or foe.tactic == BRUTE else GOOD
 
 
 def coerce_appeal(battle: Battle, foe: Fighter, hero: Fighter) -> int:
@@ -133,14 +133,14 @@ def foe_appeal(hero: Fighter, foe: Fighter) -> int:
 def hero_appeal(battle: Battle, foe: Fighter, hero: Fighter) -> int:
     """Foes keep the grapple that they have, finish the Broken, and otherwise spread out."""
     if not battle.allows(Theme.SEXUAL):
-        return -hero.hp if foe.tactic in (FOCUS, BRUTE) else -hero.grapplers
+        return -hero.hp if foe.tactic == FOCUS else -hero.grapplers
     if foe.grappling == hero.index and (hero.hp or not foe.steady):
         return BEST
     if battle.is_broken(hero):
         return GOOD
-    if foe.tactic in (FOCUS, BRUTE):
-        return -hero.hp if hero.hp else -GOOD * hero.grapplers
-    return -hero.grapplers
+    if not hero.hp:
+        return -GOOD * hero.grapplers
+    return -hero.hp if foe.tactic == FOCUS else -hero.grapplers
 
 
 def effect_appeal(battle: Battle, who: Fighter, effect: Effect, target: Fighter) -> int:

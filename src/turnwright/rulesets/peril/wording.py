@@ -25,7 +25,7 @@ class Verb(Commands):
 
 
 class Ask(Questions):
-    ACTION = Question("P7", "{who.ap} AP left. What do you do?")
+    ACTION = Question("P7", "{actor.ap} AP left. What do you do?")
     TARGET = Question("P7", "Against whom?")
     ZONE = Question("P13", "Which zone?")
     STAT = Question("P15", "With which stat?")
@@ -192,7 +192,9 @@ class Said(Events):
     )
     COERCION = Event("P14", "{foe} {won:?coerces|fails to coerce} {hero}.")
     COERCION_OVER = Ruling(
-        "P14", "{hero} is no longer coerced.", why="It ends with the turn or the grapple, or once the foe is Refractory."
+        "P14",
+        "{hero} is no longer coerced.",
+        why="It ends with the turn or the grapple, or once the foe is Refractory.",
     )
     FOE_CLIMAX = Event("P16", "{foe} reaches a climax, and is Refractory.", why="{was} Pleasure goes back to 0.")
     STAMINA_LOST = Event("P16", "{foe} loses 1 Stamina, and has {foe.stamina}.", level=OUTCOME)
@@ -213,9 +215,7 @@ class Said(Events):
         level=OUTCOME,
     )
     TESTS_BEGIN = Ruling("P22", "{hero} will make a pregnancy test as each turn ends.", why="{hero} is fertile.")
-    NOT_PREGNANT = Event(
-        "P22", "{hero} is not pregnant. The next test is at +{hero.pregnancy_bonus}.", why=_TEST + "."
-    )
+    NOT_PREGNANT = Event("P22", "{hero} is not pregnant. The next test is at +{hero.pregnancy_bonus}.", why=_TEST + ".")
     PREGNANT = Event("P22", "{hero} is pregnant.", why=_TEST + ".", level=OUTCOME)
     FETISH_TRIGGERED = Ruling("P23", "{hero}'s {face} calls for a fetish test.")
     NO_FETISH = Event("P23", "{who} gains no fetish.", why=_TEST + ".")
