@@ -1,0 +1,35 @@
+"""`erosia`: the Mechanics of Desire, on a fifth-edition base. For adults."""
+
+from pathlib import Path
+
+from turnwright.engine import Goal, Ruleset
+from turnwright.rulesets.erosia import bot, levels, master, presence, rules, sheet, state, terms, wording
+
+RULESET = Ruleset(
+    name="erosia",
+    summary="The Mechanics of Desire for fifth edition: a fight, a negotiation or a rite, at three levels of play",
+    folder=Path(__file__).parent,
+    sample="fight",
+    sheet=sheet.SceneSheet,
+    state=state.Scene,
+    build=sheet.build,
+    step=rules.step,
+    outcomes=state.sides,
+    commands=wording.Verb,
+    events=wording.Said,
+    mature=True,
+    themes={terms.Theme.INTIMACY: "", terms.Theme.CLIMAX: "E22 E23"},
+    tactics=bot.TACTICS,
+    check=sheet.check,
+    settle=presence.settle,
+    leave=presence.leave,
+    join=levels.join,
+    interject=levels.interject,
+    direct=master.direct,
+    forget=bot.forget,
+    goals={
+        "win": Goal(bot.win, "the chance that the side wins"),
+        "conclude": Goal(bot.conclude, "the chance that an effect ends the scene"),
+        "composure": Goal(bot.peaks, "the side's expected Climaxes and times Overwhelmed", least=True, chance=False),
+    },
+)

@@ -1,0 +1,179 @@
+"""What a scene keeps track of."""
+
+from dataclasses import dataclass, field
+from typing import Annotated, Any
+
+from pydantic import Field
+
+from turnwright.engine import NOBODY, Amount, Options, Refusal, Show, State, Themed, Value, Word, amount_of
+from turnwright.rulesets.erosia.creature import LOOSE, Creature
+from turnwright.rulesets.erosia.terms import Ability, Alternative, ClimaxKind, Condition, Kind, Mode, Save
+
+NO_CLIMAX = -1
+
+
+class Phase(Word):
+    OPENING = 0
+    STARTING = 1
+    ACTING = 2
+    ENDING = 3
+
+
+@dataclass(slots=True, kw_only=True)
+class SceneOptions(Options):
+    mode: Annotated[Mode, Field(description="The level of play at which the scene opens")] = Mode.VEILED
+    borrow_climax: Annotated[bool, Field(description="In Veiled play, Overwhelmed brings a Climax Effect")] = False
+    borrow_save: Annotated[bool, Field(description="In Classic play, the target chooses its save")] = False
+
+
+def unsigned(text: str) -> str:
+    """Dice that come to less than 0 count as 0, but a plain number below 0 is a mistake."""
+    amount = amount_of(text)
+    if amount.constant < 0 and not amount.terms:
+        raise ValueError("should be 0 or more.")
+    return text
+
+
+def _dice(name: str) -> Value:
+    def read(scene: Any, owner: Any) -> str:
+        return str(getattr(owner, name).text)
+
+    def write(scene: Any, owner: Any, given: str | int) -> None:
+        try:
+            setattr(owner, name, amount_of(unsigned(str(given))))
+        except ValueError as error:
+            raise Refusal(f"{owner.name}.{name}: {error}") from None
+
+    read.__annotations__["return"] = str | int  # the type that `set` accepts
+    return Value(name, read=read, write=write)
+
+
+def _write_dc(scene: Any, effect: "DesireEffect", dc: int) -> None:
+    effect.dc, effect.stated = dc, True
+
+
+@dataclass(slots=True, kw_only=True)
+class DesireEffect(Themed):
+    VALUES = (
+        Value("kind", fixed=True),
+        Value("dc", "DC", write=_write_dc),
+        Value("save"),
+        Value("arousal"),
+        Value("arousal_on_success"),
+        _dice("damage"),
+        Value("condition"),
+        Value("push"),
+        Value("classic"),
+        _dice("amount"),
+        Value("can_leave"),
+        Value("ongoing", fixed=True),
+        Value("aura", fixed=True),
+        Value("hidden"),
+        Value("ignores_limit"),
+        Value("ends_encounter"),
+    )
+
+    name: str
+    dc: int
+    stated: bool = True  # otherwise the DC follows its source's `ability`
+    tie: int = LOOSE  # its place in each creature's `ties`
+    source: int = NOBODY
+    kind: Kind = Kind.ENVIRONMENT
+    range: str = ""
+    ability: Ability = Ability.CHA
+    save: Save = Save.EITHER
+    arousal: int = 1
+    arousal_on_success: int = 0
+    damage: Amount = field(default_factory=Amount)
+    condition: Condition = Condition.NONE
+    push: int = 0
+    classic: Alternative = Alternative.DISADVANTAGE
+    amount: Amount = field(default_factory=Amount)
+    climax: int = NO_CLIMAX
+    can_leave: bool = True
+    ongoing: bool = False
+    aura: bool = False
+    hidden: bool = False
+    ignores_limit: bool = False
+    ends_encounter: bool = False
+
+    @property
+    def overt(self) -> bool:
+        """E17: it has a source, and does not hide it."""
+        return self.source != NOBODY and not self.hidden
+
+    @property
+    def intimate(self) -> bool:
+        return self.kind == Kind.INTIMACY
+
+
+@dataclass(slots=True, kw_only=True)
+class ClimaxEffect(Themed):
+    VALUES = (
+        Value("kind", fixed=True),
+        _dice("damage"),
+        _dice("healing"),
+        _dice("temp_hp"),
+        Value("condition"),
+        Value("arousal"),
+    )
+
+    name: str
+    kind: ClimaxKind
+    damage: Amount
+    healing: Amount
+    temp_hp: Amount
+    condition: Condition
+    arousal: int
+
+
+@dataclass(slots=True, kw_only=True)
+class Scene(State[Creature, SceneOptions]):
+    VALUES = (Value("table.mode", "Level of play", Show.ALWAYS, command="mode"),)
+
+    characters: list[Creature]
+    options: SceneOptions
+    effects: list[DesireEffect]
+    climax_effects: list[ClimaxEffect]
+    mode: Mode
+    opening_mode: Mode
+    phase: Phase = Phase.OPENING
+    place: int = -1  # in the order
+    acted: bool = False
+    voting: bool = False
+    chaining: bool = False
+    chain_dc: int = 0  # of the effect that began the chain
+    ending: bool = False  # an effect has set off `ends_encounter`
+    withdrawal: bool = False  # one has come since the outcome was last judged
+
+    @property
+    def begun(self) -> bool:
+        return self.phase != Phase.OPENING
+
+    @property
+    def classic(self) -> bool:
+        return self.mode == Mode.CLASSIC
+
+    @property
+    def veiled(self) -> bool:
+        return self.mode == Mode.VEILED
+
+    @property
+    def unveiled(self) -> bool:
+        return self.mode == Mode.UNVEILED
+
+    def is_live(self, effect: DesireEffect) -> bool:
+        """E2, E29: the table has not ruled it out, and its source, if it has one, is present."""
+        return not effect.barred and (effect.source == NOBODY or self.characters[effect.source].present)
+
+    def reaches(self, effect: DesireEffect, who: Creature) -> bool:
+        """E29: only the present are targets, and never of their own effects."""
+        return who.present and who.index != effect.source and self.is_live(effect)
+
+    def behind(self, effect: DesireEffect, who: Creature) -> Creature:
+        """The effect's source. Features take a creature's own record to mean that there is no other party."""
+        return who if effect.source == NOBODY else self.characters[effect.source]
+
+
+def sides(scene: Scene) -> list[str]:
+    return list({who.team: who.side for who in scene.characters}.values())

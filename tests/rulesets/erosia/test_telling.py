@@ -1,0 +1,63 @@
+"""What the table is told, and what goes on to the next encounter."""
+
+from turnwright import api
+from turnwright.rulesets.erosia import RULESET
+from turnwright.testing import scripted
+
+SCENE = """
+ruleset = "erosia"
+options = { mode = "unveiled", order = "listed" }
+characters = [{ name = "Vesna", adult = true }, { name = "Ada", adult = true, arousal = 4 }]
+effects = [{ name = "Song", house = "song", source = "Vesna", damage = "1d4", climax = "Swoon" }]
+climax_effects = [{ name = "Swoon", house = "swoon" }]
+"""
+
+
+def test_the_target_is_told_the_price_at_the_level_now_in_play():
+    game = scripted(SCENE)
+    game.send("use Song Ada")
+    for fact in ("Song", "Vesna", "Wisdom", "DC 10", "1d4 damage", "charmed", "2 Arousal", "Swoon", "holds you"):
+        assert fact in game.waiting["prompt"]
+    game.send("mode classic")
+    assert "no reactions" in game.waiting["prompt"]
+    assert "Arousal" not in game.waiting["prompt"] and "Swoon" not in game.waiting["prompt"]
+
+
+def test_a_hidden_source_is_not_named():
+    game = scripted(SCENE, [1], {"Song.hidden": True, "Ada.arousal": 1})
+    game.send("apply Song Ada")
+    prompt = game.waiting["prompt"]
+    game.send("accept")
+    assert "Vesna" not in " ".join([prompt, *game.why(), *game.log()])
+
+
+def test_a_track_name_outranks_a_label():
+    for names, word in (({}, "Pressure"), ({"Ada.track_name": "Heat"}, "Heat")):
+        game = scripted(SCENE, [1], {"table.labels": {"Arousal": "Pressure"}, "Ada.arousal": 0} | names)
+        game.send("use Song Ada", "accept")
+        labels = {reading.path: reading.label for card in game.view.cards() for reading in card.readings}
+        assert labels["Ada.arousal"] == word
+        assert word in game.log()[-1]
+        assert "Arousal" not in " ".join(game.why())
+
+
+def test_arousal_libido_and_exhaustion_carry():
+    start = {"Danek.arousal": 3, "Danek.libido": 1, "Danek.exhaustion": 2, "Danek.hp": 5}
+    first = api.play("erosia/rite", adults=True, seed=1, set=start)
+    values = api.play("erosia/rite", adults=True, seed=1, carry=first.id).values
+    assert [values[path] for path in (*start, "Danek.max_libido")] == [3, 1, 2, 30, 4]
+
+
+def test_reinforcements_bring_their_effects(tmp_path):
+    file = tmp_path / "more.toml"
+    file.write_text(
+        'characters = [{ name = "Cleo", adult = true }]\neffects = [{ name = "Hum", house = "song", source = "Cleo" }]'
+    )
+    game = scripted(SCENE)
+    game.send(f"add {file}", "apply Hum Vesna", "accept")
+    assert game.values["Vesna.ongoing"] == ["Hum"]
+
+
+def test_the_manual_carries_the_notice():
+    manual = " ".join(RULESET.manual.replace("\n> ", " ").split())
+    assert "material taken from the System Reference Document 5.1 (“SRD 5.1”) by Wizards of the Coast LLC" in manual
