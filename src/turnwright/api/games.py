@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from turnwright.engine import commands, documents, paths
 from turnwright.engine.encounter import Encounter, replay, seeded
@@ -11,9 +11,14 @@ from turnwright.engine.errors import Refusal, nearest
 from turnwright.engine.folders import data_folder
 from turnwright.engine.scenario import Overrides, Scenario, Source, blaming, load
 from turnwright.engine.seats import HOST, SPECTATOR, Seat, player
+from turnwright.engine.stream import Stream
 from turnwright.engine.views import View
 from turnwright.store import prose, transfer
 from turnwright.store.database import Conflict, Store, Summary
+
+if TYPE_CHECKING:
+    from turnwright.lab.advice import Forecast, Hint
+    from turnwright.lab.workers import Progress
 
 FORMATS = (*prose.MARKUPS, "jsonl")
 Names = str | Iterable[str]
@@ -32,11 +37,24 @@ def listed(names: Names) -> list[str]:
     return [names] if isinstance(names, str) else list(names)
 
 
+def _progress(progress: "Progress | None") -> "Progress":
+    from turnwright.lab.workers import Progress
+
+    return progress or Progress()
+
+
+def _search_bot(encounter: Encounter, stream: Stream) -> tuple[str, ...]:
+    from turnwright.lab import advice
+
+    return advice.search_bot(encounter, stream, _progress(None))
+
+
 class Game:
     """An encounter, from one seat."""
 
     def __init__(self, encounter: Encounter, seat: Seat = HOST) -> None:
         self.encounter, self.seat = encounter, seat
+        encounter.search = _search_bot
 
     def send(self, *lines: str) -> list[str]:
         """Give commands, and get the lines that they add to the log. A refused one raises, and changes nothing."""
@@ -46,7 +64,7 @@ class Game:
                 commands.give(self.encounter, line, self.seat)
             except Conflict:
                 script, self.encounter = self.encounter.script, store().open(self.id)
-                self.encounter.script = script
+                self.encounter.script, self.encounter.search = script, _search_bot
                 raise
         return self.log(since=known - 1)
 
@@ -93,6 +111,18 @@ class Game:
     def why(self) -> list[str]:
         """The last result, with its arithmetic and rule ids."""
         return [line.explained for line in self.view.last_result()]
+
+    def hint(self, progress: "Progress | None" = None) -> "Hint":
+        """The moves that are worth making now, with the estimated worth of each."""
+        from turnwright.lab import advice
+
+        return advice.hint(self.encounter, self.seat, _progress(progress))
+
+    def odds(self, command: str, progress: "Progress | None" = None) -> "Forecast":
+        """The chance of each change that a move would make."""
+        from turnwright.lab import advice
+
+        return advice.forecast(self.encounter, self.seat, command, _progress(progress))
 
     def export(self, format: str = "markdown", *, since: int = -1, player: str | None = None) -> str:
         """Prose is a spectator's view, or `player`'s. JSON Lines is everything."""
@@ -153,6 +183,7 @@ def _sit(
         raise Refusal("A run belongs to a seed, so give the seed too.")
     if auto and players:
         raise Refusal("Bots cannot play everyone while you play a character. Choose one.")
+    encounter.search = _search_bot
     encounter.script = None if rolls is None else deque(rolls)
     with encounter.changing():
         encounter.settings.manual = manual

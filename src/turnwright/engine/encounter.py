@@ -56,7 +56,7 @@ class Encounter:
         self.journal, self.revision = journal, revision
         self.labels = Labels(scenario.sheet.table.labels)
         self.script: deque[int] | None = None  # faces to use in place of any other dice
-        self.search: Callable[[Encounter], tuple[str, ...]] | None = None  # the search bot, which `lab` provides
+        self.search: Callable[[Encounter, Stream], tuple[str, ...]] | None = None  # the search bot, from `lab`
         self._whims = seeded(secrets.randbelow(MAX_SEED))
         self._kept, self._erases, self._changing = 0, False, False
         if self.records:
@@ -165,12 +165,15 @@ class Encounter:
 
     def trial(self, act: Act, picker: Picker | None = None) -> tuple[str, ...]:
         """Try a command without giving it: its words in full, or a refusal. `picker` supplies any not yet given."""
+        return self.rehearse(act, picker).words
+
+    def rehearse(self, act: Act, picker: Picker | None = None) -> Spoken:
         cues, scribe = with_input(self.frame, input_for(self.frame, act)), self.scribe(self.state)
         scribe.muted = True
         try:
             advance(self.scenario, self.frame.position, cues, scribe, trial=True, picker=picker)
         except Spoken as spoken:
-            return spoken.words
+            return spoken
         raise RulesError("A step gave a different question when it was run again.")
 
     def is_signal(self, act: Act) -> bool:
@@ -185,7 +188,7 @@ class Encounter:
         waiting = self.frame.waiting
         assert isinstance(waiting, Asked) and waiting.who
         if tactic == SEARCH and self.search:
-            return self.search(self)
+            return self.search(self, stream or self._whims)
         return self.trial(Act("answer", waiting.who.index), bot_picker(tactic, stream or self._whims))
 
     def _play_on(self) -> None:

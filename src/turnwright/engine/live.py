@@ -8,7 +8,7 @@ from turnwright.engine.bots import Bot
 from turnwright.engine.errors import RulesError, nearest
 from turnwright.engine.journal import Input
 from turnwright.engine.phrases import Phrase
-from turnwright.engine.questions import Asked, DieWanted, Illegal, Offer, find
+from turnwright.engine.questions import DIE, FIRST_WORD, LATER_WORD, Asked, DieWanted, Illegal, Mark, Offer, find
 from turnwright.engine.scribe import Scribe, themes_in
 from turnwright.engine.state import NOBODY, ONGOING, AnyState, Character
 from turnwright.engine.stream import Stream
@@ -49,8 +49,9 @@ class Misfit(Exception):
 class Spoken(Exception):
     """A trial command has all its words."""
 
-    def __init__(self, words: tuple[str, ...]) -> None:
+    def __init__(self, words: tuple[str, ...], trail: list[Mark]) -> None:
         self.words = words
+        self.trail = trail
 
 
 @dataclass(slots=True)
@@ -91,6 +92,7 @@ class LiveTable:
         self._aside: Cue | None = None
         self._secrets: list[tuple[str, tuple[str, ...]]] = []
         self._begun = False
+        self._trail: list[Mark] = []
 
     def run(self) -> None:
         cue = self._next()
@@ -112,6 +114,7 @@ class LiveTable:
                 raise Suspended(DieWanted(who, sides, purpose))
             self.cues[self.at : self.at + 1] = [Cue(replace(wanted, face=face), fresh=True)]
         face = self._take().given.face
+        self._trail.append(Mark(DIE, face, NOBODY))
         self.scribe.die(who, sides, purpose, face)
         return face
 
@@ -141,7 +144,8 @@ class LiveTable:
     def choose(self) -> int:
         asked = self._asked
         if asked.first and asked.question is not None:
-            gone = not asked.offers or (asked.who and asked.who.away) or self.state.outcome != ONGOING
+            away = asked.who and asked.who.away and not asked.question.line.of_player
+            gone = not asked.offers or away or self.state.outcome != ONGOING
             if gone and not asked.main:
                 return LAPSED
             if gone:
@@ -179,6 +183,7 @@ class LiveTable:
         for text, themes in self._secrets:
             self.scribe.write("command", Phrase(text), themes)
         self._secrets = []
+        self._trail = [mark._replace(owner=NOBODY) for mark in self._trail]
 
     def signal(self) -> None:
         assert self._aside, "only an out-of-turn command can be a signal"
@@ -264,6 +269,8 @@ class LiveTable:
         assert command
         if asked.secret and command.public is None:
             command.public = len(command.said)
+        owner = asked.who.index if asked.who and command.public is not None else NOBODY
+        self._trail.append(Mark(FIRST_WORD if asked.first else LATER_WORD, int(offer.option if offer else word), owner))
         if offer and isinstance(offer.option, Commands):
             command.themes += ruleset.themes_of(offer.option.line)
             command.rule = command.rule or offer.option.line.rule
@@ -297,7 +304,7 @@ class LiveTable:
             return
         cue.given = replace(cue.given, words=tuple(command.said))
         if self._trial and cue.typed:
-            raise Spoken(cue.given.words)
+            raise Spoken(cue.given.words, self._trail)
         if cue.given.lasting or (cue.given.kind == "answer" and not cue.fresh and command.public is None):
             return
         name = opening.who.name if opening.who else GAME_MASTER

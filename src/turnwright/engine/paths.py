@@ -30,7 +30,8 @@ class Section(NamedTuple):
 @cache
 def values_of(cls: type) -> tuple[Value, ...]:
     if issubclass(cls, Options):
-        return tuple(Value(field.name) for field in dataclasses.fields(cls))
+        declared = {value.name: value for value in getattr(cls, "VALUES", ())}
+        return tuple(declared.get(field.name, Value(field.name)) for field in dataclasses.fields(cls))
     return getattr(cls, "VALUES", ())
 
 
@@ -85,8 +86,13 @@ class Place(NamedTuple):
 
     def read(self, state: AnyState) -> Any:
         """The value as JSON holds it."""
+        value = self.value
+        return self.shown(
+            state, value.read(state, self.record) if value.read else getattr(self.record, value.attribute)
+        )
+
+    def shown(self, state: AnyState, raw: Any) -> Any:
         value, kind = self.value, type_of(type(self.record), self.value)
-        raw = value.read(state, self.record) if value.read else getattr(self.record, value.attribute)
         if value.character or value.optional:
             return None if raw == NOBODY else state.characters[raw].name if value.character else raw
         if isinstance(kind, type) and issubclass(kind, Word):

@@ -49,6 +49,17 @@ class Asked:
         return self.span[0] == self.span[1] if self.span else len(self.offers) == 1
 
 
+DIE, FIRST_WORD, LATER_WORD = 0, 1, 2
+
+
+class Mark(NamedTuple):
+    """A face or an answer as the rules received it. A step's marks let compiled code take it up in the middle."""
+
+    kind: int
+    value: int
+    owner: int  # the character whose secret it still is, or NOBODY
+
+
 class DieWanted(NamedTuple):
     who: Character | None
     sides: int

@@ -1,6 +1,6 @@
 """What a ruleset gives the engine, and how installed rulesets are found."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 from importlib import metadata
@@ -25,6 +25,7 @@ class Goal(NamedTuple):
     description: str
     least: bool = False  # a lower score is better
     chance: bool = True  # the score is 0 or 1. Otherwise it is any number from 0 up
+    hopeless: Callable[[Any, int], bool] | None = None  # (state, team): the score can only be 0, so `solve` prunes
 
 
 class DicePowers(NamedTuple):
@@ -61,6 +62,7 @@ class Ruleset:
     version: int = 1
     mature: bool = False
     themes: Mapping[Word, str] = field(default_factory=dict)  # the ids of the rules that each covers whole
+    wider: Mapping[Word, Word] = field(default_factory=dict)  # for a theme that is part of another
     tactics: Mapping[str, str] = field(default_factory=dict)  # numbered from FIRST_TACTIC, with descriptions
     goals: Mapping[str, Goal] = field(default_factory=dict)  # the first is the default
     check: Callable[[Any], None] | None = None  # (state): refuses one that the rules cannot go on from
@@ -110,11 +112,24 @@ class Ruleset:
     def outcome(self, state: AnyState) -> str | None:
         return None if state.outcome == ONGOING else self.outcome_names(state)[state.outcome]
 
+    def goal(self, name: str | None = None) -> tuple[str, Goal]:
+        if not self.goals:
+            raise Refusal(f"{self.name} has no goal, so no play is better than another.")
+        key = fold(name) if name else next(iter(self.goals))
+        if key not in self.goals:
+            raise Refusal(f"{self.name} has no goal called {name}.{nearest(key, self.goals)}")
+        return key, self.goals[key]
+
     def themes_of(self, line: Line) -> tuple[str, ...]:
         rules = set(line.rule.split())
-        return tuple(
+        return self.widened(
             theme.word for theme, ids in self.themes.items() if theme is line.theme or rules.intersection(ids.split())
         )
+
+    def widened(self, themes: Iterable[str]) -> tuple[str, ...]:
+        """The themes, and those that they are part of."""
+        own = tuple(map(fold, themes))
+        return tuple(dict.fromkeys((*own, *(whole.word for part, whole in self.wider.items() if part.word in own))))
 
     def __reduce__(self) -> tuple[Any, ...]:
         return ruleset_named, (self.name,)

@@ -6,12 +6,14 @@ import typing
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 from pydantic import BaseModel, ValidationError
 
 from turnwright.engine import documents, gate, paths
+from turnwright.engine.amounts import Amount
 from turnwright.engine.documents import Document, tables_in
 from turnwright.engine.errors import Refusal, nearest
 from turnwright.engine.ruleset import Ruleset, ruleset_named, ruleset_names
@@ -70,10 +72,9 @@ def load(
     carry: tuple[Ruleset, AnyState] | None = None,
 ) -> Scenario:
     """Read a file, `RULESET`, `RULESET/SAMPLE` or a mapping. Each of `bots` is `TACTIC` or `WHO=TACTIC`."""
-    file = None if isinstance(source, Mapping) else find(str(source))
-    text = documents.read_text(file) if file else ""
-    with blaming(str(source) if file else ""):
-        document = documents.tidy(dict(source) if isinstance(source, Mapping) else documents.parse(text))
+    written = read(source)
+    with blaming("" if isinstance(source, Mapping) else str(source)):
+        document = documents.tidy(written)
         ruleset = ruleset_of(document)
         gate.require_consent(ruleset, adults)
         sections = {place.partition(".")[0] for place in _running_keys(ruleset)} | ruleset.sheet.model_fields.keys()
@@ -91,6 +92,14 @@ def load(
             _carry(ruleset, document, *carry, keep={fold(path) for path in overrides})
         scenario = from_document(document)
         return _with_bots(scenario, bots) if bots else scenario
+
+
+def read(source: Source) -> Document:
+    if isinstance(source, Mapping):
+        return dict(source)
+    text = documents.read_text(find(str(source)))
+    with blaming(str(source)):
+        return documents.parse(text)
 
 
 @contextmanager
@@ -171,10 +180,10 @@ def check_state(ruleset: Ruleset, state: AnyState) -> None:
 
 def bar_theme(ruleset: Ruleset, state: AnyState, theme: str) -> bool:
     """Rule a theme out. True if anything in the state is tagged with it."""
-    bits = sum(1 << own for own in ruleset.themes if own.word == fold(theme))
+    bits = sum(1 << own for own in ruleset.themes if fold(theme) in ruleset.widened([own.word]))
     state.barred |= bits
     themed = (record for record in paths.records_in(state) if isinstance(record, Themed))
-    tagged = [record for record in themed if fold(theme) in map(fold, record.themes)]
+    tagged = [record for record in themed if fold(theme) in ruleset.widened(record.themes)]
     for record in tagged:
         record.barred = True
     return bool(bits or tagged)
@@ -208,7 +217,7 @@ def _carry(ruleset: Ruleset, document: Document, earlier: Ruleset, state: AnySta
         raise Refusal("Nothing can be carried: no character here has a name from the earlier encounter.")
     sections = {path.partition(".")[0] for path in known}
     for place in paths.places(state):
-        if place.value.carry and (target := known.get(fold(place.path))) and fold(place.path) not in keep:
+        if place.bound(place.value.carry) and (target := known.get(fold(place.path))) and fold(place.path) not in keep:
             value = place.read(state)
             if type(value) is int:
                 value = min(value, target.bound(target.value.high))
@@ -223,6 +232,7 @@ def _pin_maximum(document: Document, place: paths.Place, sections: set[str]) -> 
             documents.assign(document, f"{place.owner}.{limit}", place.bound(limit), sections)
 
 
+@cache
 def _running_keys(ruleset: Ruleset) -> set[str]:
     """Each `section.key` that is a value of the state and not a field of the sheet."""
     keys = set()
@@ -316,7 +326,7 @@ def extend(scenario: Scenario, additions: Iterable[Document]) -> Scenario:
 
 def graft(record: Any, larger: Any) -> None:
     """Give every list in a running state the new items of the same list in a larger opening state."""
-    for field in dataclasses.fields(record):
+    for field in () if isinstance(record, Amount) else dataclasses.fields(record):
         old, new = getattr(record, field.name), getattr(larger, field.name)
         for pair in zip(old, new, strict=False) if isinstance(old, list) else ((old, new),):
             if dataclasses.is_dataclass(pair[0]):

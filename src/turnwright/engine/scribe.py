@@ -25,6 +25,7 @@ class Scribe:
 
     def write(self, kind: Any, text: Phrase, themes: tuple[str, ...] = (), **details: Any) -> None:
         if not self.muted:
+            themes = self.ruleset.widened(themes) if themes else ()
             veiled = self._veiled or not self._veils.isdisjoint(themes)
             self.entries.append(Entry(kind, text, self.phrase.state.round, themes=themes, veiled=veiled, **details))
 

@@ -20,6 +20,9 @@ class Stream:
         for _ in range(12):
             self.next()
 
+    def become(self, other: "Stream") -> None:
+        self.a, self.b, self.c, self.counter = other.a, other.b, other.c, other.counter
+
     def next(self) -> int:
         b, c = self.b, self.c
         result = (self.a + b + self.counter) & MASK

@@ -32,7 +32,7 @@ class Value:
     optional: bool = False  # -1 is shown as null
     only: str = ""  # an attribute that is true of those owners who have this value
     theme: Word | None = None  # a Line on it hides the value
-    carry: bool = False  # `--carry` takes it into the next encounter
+    carry: bool | str = False  # `--carry` takes it into the next encounter; or an attribute that says whose it takes
     fixed: bool = False  # read-only, as is a property with no setter
     read: Callable[[Any, Any], Any] | None = None  # (state, owner), for a value that needs more than its owner
     write: Callable[[Any, Any, Any], None] | None = None  # (state, owner, value); it may raise Refusal

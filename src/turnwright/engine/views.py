@@ -28,7 +28,7 @@ class Reading:
     def text(self) -> str:
         if isinstance(self.value, bool):
             return "yes" if self.value else "no"
-        if self.value is None or self.value == []:
+        if self.value in (None, [], ""):
             return "?" if self.hidden else "none"
         return ", ".join(self.value) if isinstance(self.value, list) else str(self.value)
 
@@ -129,7 +129,7 @@ class View:
             cards[one.name] = card
         for place in paths.places(state):
             value = place.value
-            if value.theme is not None and value.theme.word in self._lines:
+            if value.theme is not None and self._lines.intersection(encounter.ruleset.widened([value.theme.word])):
                 continue
             if place.owner not in cards:
                 name = getattr(place.record, "name", encounter.labels(place.owner.title()))

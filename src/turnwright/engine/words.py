@@ -80,6 +80,7 @@ class Question(Line):
     """`text` is the prompt. `always` may answer a follow-up question unless `standing` is false."""
 
     standing: bool = True
+    of_player: bool = False  # it is for the player and not the character, so a withdrawal does not make it lapse
 
 
 @dataclass(frozen=True)

@@ -2,22 +2,23 @@
 
 import re
 from dataclasses import dataclass, field
-from functools import cache, cached_property
+from functools import cached_property
 from itertools import zip_longest
 from typing import Self
 
 from turnwright.engine import paths
 from turnwright.engine.documents import parse_value
 from turnwright.engine.errors import Refusal, nearest
-from turnwright.engine.ruleset import Ruleset
 from turnwright.engine.scenario import Scenario
-from turnwright.engine.state import TIMEOUT, AnyState
+from turnwright.engine.state import SEARCH, TIMEOUT, UNATTENDED_ROUNDS, AnyState
 from turnwright.engine.typed import fold, whole_number
 from turnwright.engine.words import Word
 from turnwright.lab.compiler import Fault, Kernel, Packed, compile_kernel
-from turnwright.lab.gauges import FIRST_VALUE, OUTCOME, ROUND, gauge_for, gauged_places
-from turnwright.lab.runs import LONGEST, Condition, Moments, Rules, Tally, play_runs
-from turnwright.lab.tables import BotTable
+from turnwright.lab.gauges import FIRST_VALUE, OUTCOME, ROUND, gauged_places
+from turnwright.lab.runs import LONGEST, TRACED_ROUNDS, Condition, Moments, Tally, play_runs
+from turnwright.lab.scout import Scout
+from turnwright.lab.search import Searcher
+from turnwright.lab.tables import BotTable, rules_of
 
 MAX_FOUND = 20
 _FAR = 2**62
@@ -33,6 +34,8 @@ class Totals:
     moments: list[Moments] = field(default_factory=list)
     matches: int = 0
     found: list[int] = field(default_factory=list)
+    by_round: list[int] = field(default_factory=list)
+    endings: list[int] = field(default_factory=list)
 
     def add(self, other: "Totals") -> Self:
         self.runs += other.runs
@@ -48,11 +51,6 @@ class Totals:
         return self
 
 
-@cache
-def rules_of(ruleset: Ruleset) -> Rules:
-    return Rules(ruleset.step, gauge_for(ruleset.state))
-
-
 class Job:
     """It can be sent to another process, and plays any range of its runs there."""
 
@@ -60,6 +58,7 @@ class Job:
         self.scenario, self.ruleset, self.seed, self.find = scenario, scenario.ruleset, seed, find
         self.start: AnyState = scenario.state()
         self.start.unattended = True
+        self.searches = any(character.tactic == SEARCH for character in self.start.characters)
         self.places = gauged_places(self.start)
         self.outcomes = self.ruleset.outcome_names(self.start)
         self.wanted = [self._condition(text) for text in find.split(",")] if find else []
@@ -75,38 +74,52 @@ class Job:
 
     @cached_property
     def kernel(self) -> Kernel:
-        state = self.ruleset.state
-        return compile_kernel(play_runs, rules_of(self.ruleset), BotTable, state, state, Tally, int, int, int)
+        state, table = self.ruleset.state, Searcher if self.searches else BotTable
+        return compile_kernel(play_runs, rules_of(self.ruleset), table, state, state, state, Tally, int, int, int)
 
     @cached_property
     def _packed(self) -> Packed[AnyState]:
         return Packed(self.start)
 
-    def play(self, first: int, count: int, compiled: bool) -> Totals:
-        table, limit = BotTable([0] * len(self.ruleset.events)), self.start.options.max_rounds or 100
+    def play(self, first: int, count: int, compiled: bool, trace: bool = False) -> Totals:
+        fired, width = [0] * len(self.ruleset.events), FIRST_VALUE + len(self.places)
+        table = Searcher(Scout(fired)) if self.searches else BotTable(fired)
         tally = Tally(
-            [0] * (FIRST_VALUE + len(self.places)),
+            [0] * width,
             [0] * (max(self.outcomes) - TIMEOUT + 1),
-            [0] * (min(limit, LONGEST) + 1),
+            [0] * (min(self.start.options.max_rounds or UNATTENDED_ROUNDS, LONGEST) + 1),
             [Moments(at) for at in (ROUND, *self.numbers)],
             self.wanted,
             [0] * MAX_FOUND,
+            [0] * (width * (TRACED_ROUNDS + 1) * trace),
+            [0] * (width * count * trace),
         )
         if compiled:
-            packed_table, packed_tally = Packed(table), Packed(tally)
+            start, packed_table, packed_tally = self._packed, Packed(table), Packed(tally)
             try:
-                self.kernel(packed_table, self._packed, self._packed.copy(), packed_tally, self.seed, first, count)
+                self.kernel(packed_table, start, start.copy(), start.copy(), packed_tally, self.seed, first, count)
             except Fault:  # the interpreter has no 64-bit limit, and raises the real error if there is one
                 half = count // 2
-                if not half:
-                    return self.play(first, count, False)
+                if not half or trace:
+                    return self.play(first, count, False, trace)
                 return self.play(first, half, True).add(self.play(first + half, count - half, True))
             table, tally = packed_table.read(), packed_tally.read()
         else:
-            play_runs(rules_of(self.ruleset), table, self.start, self.scenario.state(), tally, self.seed, first, count)
+            states = self.scenario.state(), self.scenario.state()
+            play_runs(rules_of(self.ruleset), table, self.start, *states, tally, self.seed, first, count)
+        counts = table.scout if isinstance(table, Searcher) else table
         found = tally.found[: tally.matches]
         return Totals(
-            count, table.actions, tally.outcomes, tally.rounds, table.fired, tally.moments, tally.matches, found
+            count,
+            counts.actions,
+            tally.outcomes,
+            tally.rounds,
+            counts.fired,
+            tally.moments,
+            tally.matches,
+            found,
+            tally.by_round,
+            tally.endings,
         )
 
     def _condition(self, text: str) -> Condition:

@@ -1,26 +1,18 @@
 """Plays runs and counts what happens. This is rules code: it runs both interpreted and compiled."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from turnwright.engine.errors import Refusal
 from turnwright.engine.state import ONGOING, TIMEOUT, AnyState
-from turnwright.engine.table import Table
 from turnwright.lab.compiler import restore
 from turnwright.lab.gauges import OUTCOME, ROUND
-from turnwright.lab.tables import BotTable
+from turnwright.lab.search import Searcher
+from turnwright.lab.tables import BotTable, Rules
 
 MAX_STEPS = 10_000_000
+TRACED_ROUNDS = 100
 LONGEST = 1000  # rounds; longer runs share the last bar of the histogram
-
-
-@dataclass(frozen=True)
-class Rules:
-    """What a kernel needs of a ruleset. It is built into the machine code."""
-
-    step: Callable[[Table, Any], None]
-    gauge: Callable[[Any, list[int]], None]
 
 
 class Condition(NamedTuple):
@@ -49,7 +41,15 @@ class Tally:
     moments: list[Moments]
     wanted: list[Condition]
     found: list[int]  # the first runs that meet every condition
+    by_round: list[int]  # for a report: each gauge's sum as each round starts. Otherwise empty
+    endings: list[int]  # for a report: each run's last gauges
     matches: int = 0
+
+    def trace(self, first: int, stop: int) -> None:
+        """Add the gauges to these rounds, counted from 0. A run that has ended keeps its last values."""
+        for row in range(first, min(stop, TRACED_ROUNDS + 1)):
+            for at, value in enumerate(self.gauges):
+                self.by_round[row * len(self.gauges) + at] += value
 
     def count(self, run: int) -> None:
         gauges = self.gauges
@@ -66,20 +66,33 @@ class Tally:
             self.matches += 1
 
 
-def play_out(rules: Rules, table: Table, state: AnyState) -> None:
-    for _ in range(MAX_STEPS):
-        if state.outcome != ONGOING:
-            return
-        rules.step(table, state)
-    raise Refusal(f"A run passed the limit of {MAX_STEPS:,} steps without ending.")
-
-
 def play_runs(
-    rules: Rules, table: BotTable, start: AnyState, state: AnyState, tally: Tally, seed: int, first: int, count: int
+    rules: Rules,
+    table: BotTable | Searcher,
+    start: AnyState,
+    state: AnyState,
+    spare: AnyState,
+    tally: Tally,
+    seed: int,
+    first: int,
+    count: int,
 ) -> None:
     for run in range(first, first + count):
         restore(state, start)
         table.stream.start(seed, run)
-        play_out(rules, table, state)
+        steps = traced = 0
+        while state.outcome == ONGOING:
+            if tally.by_round and state.round > traced:
+                rules.gauge(state, tally.gauges)
+                tally.trace(traced, state.round)
+                traced = state.round
+            table.step(rules, state, spare)
+            steps += 1
+            if steps > MAX_STEPS:
+                raise Refusal(f"A run passed the limit of {MAX_STEPS:,} steps without ending.")
         rules.gauge(state, tally.gauges)
         tally.count(run)
+        if tally.by_round:
+            tally.trace(traced, TRACED_ROUNDS + 1)
+            for at, value in enumerate(tally.gauges):
+                tally.endings[(run - first) * len(tally.gauges) + at] = value

@@ -1,12 +1,41 @@
 """The table of a simulation. This is rules code: it runs both interpreted and compiled."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import cache
+from typing import Any
 
 from turnwright.engine.bots import Bot
-from turnwright.engine.state import Character
+from turnwright.engine.ruleset import Goal, Ruleset
+from turnwright.engine.state import AnyState, Character
 from turnwright.engine.stream import Stream
-from turnwright.engine.table import LAPSED
+from turnwright.engine.table import LAPSED, Table
 from turnwright.engine.words import Events, Purposes, Questions
+from turnwright.lab.gauges import gauge_for
+
+
+@dataclass(frozen=True)
+class Rules:
+    """What a kernel needs of a ruleset and a goal. It is built into the machine code."""
+
+    step: Callable[[Table, Any], None]
+    gauge: Callable[[Any, list[int]], None]
+    forget: Callable[[Any], None] | None
+    score: Callable[[Any, int], int]
+    sign: int  # -1 where a lower score is better
+    chance: bool
+    hopeless: Callable[[Any, int], bool] | None
+
+
+def _no_score(state: AnyState, team: int) -> int:
+    return 0
+
+
+@cache
+def rules_of(ruleset: Ruleset, goal_name: str | None = None) -> Rules:
+    goal = ruleset.goal(goal_name)[1] if ruleset.goals else Goal(_no_score, "")
+    gauge, sign = gauge_for(ruleset.state), -1 if goal.least else 1
+    return Rules(ruleset.step, gauge, ruleset.forget, goal.score, sign, goal.chance, goal.hopeless)
 
 
 @dataclass(slots=True)
@@ -44,6 +73,9 @@ class BotTable(Unwatched):
     following: bool = False
     offered: int = 0
     gone: bool = False
+
+    def step(self, rules: Rules, state: AnyState, spare: AnyState) -> None:
+        rules.step(self, state)
 
     def roll(self, who: Character | None, sides: int, purpose: Purposes) -> int:
         self.actions += 1

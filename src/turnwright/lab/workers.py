@@ -9,7 +9,8 @@ from dataclasses import dataclass
 from typing import Literal, Self
 
 from turnwright.engine.errors import Refusal, RulesError
-from turnwright.lab.compiler import CompileError
+from turnwright.engine.ruleset import Ruleset
+from turnwright.lab.compiler import CompileError, Kernel
 from turnwright.lab.jobs import Job, Totals
 
 Engine = Literal["auto", "python", "compiled"]
@@ -28,6 +29,9 @@ class Progress:
 
     def advance(self, amount: int) -> None:
         pass
+
+    def load(self, kernel: Kernel, ruleset: Ruleset) -> None:
+        kernel.load(lambda: self.stage(f"Compiling {ruleset.name} to machine code, once for this version of its rules"))
 
 
 @dataclass
@@ -64,7 +68,8 @@ class Workers:
         self.progress, self.count = progress, workers or cores()
         self.notes: list[str] = []
         self.seconds, self.interrupted = 0.0, False
-        sample, self._each = self._sample(job, min(runs, CHECKED_RUNS))
+        # One interpreted run of the search bot can take minutes, so it goes unchecked.
+        sample, self._each = (Totals(), 1.0) if job.searches else self._sample(job, min(runs, CHECKED_RUNS))
         short = runs * self._each < COMPILE_SECONDS
         self.compiled = engine == "compiled" or (engine == "auto" and not short)
         if self.compiled:
@@ -98,8 +103,9 @@ class Workers:
         return totals, (time.perf_counter() - began) / totals.runs
 
     def _compile(self, job: Job, sample: Totals) -> None:
-        doing = f"Compiling {job.ruleset.name} to machine code, once for this version of its rules"
-        job.kernel.load(lambda: self.progress.stage(doing))
+        self.progress.load(job.kernel, job.ruleset)
+        if not sample.runs:
+            return
         totals, seconds = _play(job, 0, sample.runs, True)
         if totals != sample:
             raise RulesError(

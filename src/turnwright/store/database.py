@@ -176,6 +176,7 @@ class Store:
 
     def open(self, id: str) -> Encounter:
         key = fold(id).encode(errors="replace").decode()
+        self.finish_erasing()
         with self.transaction("DEFERRED") as db:
             row = db.execute(
                 "SELECT header, settings, revision FROM encounters JOIN headers USING (id) WHERE id = ?", (key,)

@@ -61,7 +61,7 @@ class Vocabulary:
     meters: tuple[Word, ...]  # changed for good
     modifiers: tuple[Word, ...]  # changed for as long as the effect lasts; the rest can only be read
     tests: tuple[Word, ...]
-    themes: Mapping[Word, Word] = field(default_factory=dict)  # a stat or trigger tags its effect with this theme
+    themes: tuple[tuple[Word, Word], ...] = ()  # (stat or trigger, the theme with which it tags its effect)
 
     def equip(self, bearers: Sequence[Bearer], sheets: Iterable[Iterable[tuple[EffectSheet, Word]]]) -> None:
         """Give each bearer its effects, in order. With each sheet comes the trigger that it has by default."""
@@ -142,7 +142,7 @@ class _Reader:
         return nearest("", (word.word for word in words))
 
     def _themed(self, word: Word) -> Word:
-        self.themes += [theme.word for key, theme in self.vocabulary.themes.items() if key is word]
+        self.themes += [theme.word for key, theme in self.vocabulary.themes if key is word]
         return word
 
     def _stat(self, subject: str | None, name: str, groups: bool = False) -> tuple[Subject, int]:

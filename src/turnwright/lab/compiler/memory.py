@@ -6,10 +6,11 @@ can be copied as plain bytes.
 
 import copy
 import ctypes
+import mmap
 import struct
 from array import array
 from collections.abc import Iterator
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, Literal, TypeVar
 
 from turnwright.lab.compiler.kinds import FLOAT, INT, Group, Items, Kind, Record, fields_of, size_of
 
@@ -108,6 +109,11 @@ class Packed(Generic[T]):
                 yield from ((at + word, tag) for word in range(size_of(kind)))
 
         return walk(Record(type(self.value)), 0, "")
+
+
+def zeroed(count: int, form: Literal["q", "d"] = "q") -> Any:
+    """Stands in for a long list of zeros in a packed dataclass. It takes memory only as it is written to."""
+    return memoryview(mmap.mmap(-1, 8 * count)).cast(form)
 
 
 def restore(target: T, source: T) -> None:

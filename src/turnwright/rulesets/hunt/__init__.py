@@ -22,7 +22,7 @@ RULESET = Ruleset(
     join=rules.join,
     forget=bot.forget,
     goals={
-        "victory": Goal(bot.victory, "the chance of victory"),
+        "victory": Goal(bot.victory, "the chance of victory", hopeless=bot.cannot_win),
         "health": Goal(bot.health_lost, "the crew's expected loss of Health", least=True, chance=False),
     },
 )

@@ -1,7 +1,6 @@
 """How the default bot ranks a sailor's options, and what best play aims for. None of it is a rule."""
 
-from turnwright.engine import ONGOING
-from turnwright.rulesets.hunt.state import Hunt, Outcome, Sailor
+from turnwright.rulesets.hunt.state import Hunt, Outcome, Phase, Sailor
 from turnwright.rulesets.hunt.wording import Verb
 
 FACES = 5
@@ -65,8 +64,32 @@ def health_lost(hunt: Hunt, team: int) -> int:
     return hunt.health_lost
 
 
+def cannot_win(hunt: Hunt, team: int) -> bool:
+    """Even if every attack hit, there would be too few."""
+    return (
+        hunt.phase == Phase.TURNS and attacks_left(hunt, max(hunt.creature.speed - FACES + 1, 0)) < hunt.creature.danger
+    )
+
+
 def forget(hunt: Hunt) -> None:
-    """Only the gap between attacks and recoveries counts, and only as far as Maneuver Energy could use it."""
-    if hunt.outcome == ONGOING:
-        hunt.attacks, hunt.recoveries = hunt.attacks - hunt.recoveries, 0
-        hunt.attacks = min(hunt.attacks, hunt.maneuver_energy // 3)
+    """Only the gap between attacks and recoveries counts, and only as much energy as the turns left could spend."""
+    hunt.attacks, hunt.recoveries = min(hunt.attacks - hunt.recoveries, hunt.maneuver_energy // 3), 0
+    if hunt.phase == Phase.TURNS and not hunt.options.long_turns:
+        turns = len(hunt.order) - hunt.place
+        hunt.maneuver_energy = min(hunt.maneuver_energy, 3 * turns + hunt.creature.speed)
+        if hunt.power_energy >= turns:  # then a recovery is no better than a skip
+            hunt.power_energy, hunt.attacks = turns, 0
+    if hunt.phase == Phase.ORDERING or not hunt.place:
+        forget_names(hunt)
+
+
+def forget_names(hunt: Hunt) -> None:
+    """Sailors differ only in whether they may attack, so put each kind in listed order."""
+    strict = hunt.options.harpooners_only
+    for place in range(1, len(hunt.order)):
+        for earlier in range(place):
+            one, other = hunt.characters[hunt.order[earlier]], hunt.characters[hunt.order[place]]
+            if one.index > other.index and not (strict and one.harpooner != other.harpooner):
+                hunt.order[earlier], hunt.order[place] = other.index, one.index
+    if hunt.phase == Phase.TURNS:
+        hunt.turn = hunt.order[hunt.place]

@@ -1,0 +1,184 @@
+"""Help for a live encounter: `hint`, `odds COMMAND`, and the search bot's moves."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from turnwright.engine import menus, paths
+from turnwright.engine.encounter import Encounter, seeded
+from turnwright.engine.errors import Refusal
+from turnwright.engine.journal import Act
+from turnwright.engine.live import bot_picker
+from turnwright.engine.questions import FIRST_WORD, Asked, Illegal, Mark
+from turnwright.engine.seats import Seat
+from turnwright.engine.state import DEFAULT, AnyState, Character
+from turnwright.engine.stepping import state_at
+from turnwright.engine.stream import Stream
+from turnwright.engine.typed import join, split
+from turnwright.engine.views import View
+from turnwright.lab.changes import CELLS, Changes, weigh_changes
+from turnwright.lab.compiler import CompileError, Fault, Packed, compile_kernel
+from turnwright.lab.gauges import FIRST_VALUE, OUTCOME, gauged_places
+from turnwright.lab.results import Z95, share
+from turnwright.lab.scout import Scout
+from turnwright.lab.search import BOT_EFFORT, BOT_ROUNDS, Candidate, Searcher, search
+from turnwright.lab.tables import rules_of
+from turnwright.lab.workers import Progress
+
+HINT_EFFORT, HINT_ROUNDS = 8_000_000, 40_000
+WORDS_TO_WEIGH = 200_000_000  # the state's size times the combinations of faces tried
+MAX_COMBINATIONS, SAMPLES = 200_000, 20_000
+SLOWER = 100  # how much less is attempted for rules that have to be interpreted
+
+
+class Move(NamedTuple):
+    command: str
+    worth: float
+    margin: float  # half the width of a 95% interval
+
+
+@dataclass(frozen=True)
+class Hint:
+    measure: str
+    chance: bool
+    moves: list[Move]  # the advised one first
+
+
+class Change(NamedTuple):
+    value: Any
+    p: float
+    low: float
+    high: float
+
+
+@dataclass(frozen=True)
+class Forecast:
+    command: str
+    samples: int  # 0 if every combination of faces was tried
+    now: dict[str, Any]
+    changes: dict[str, list[Change]]
+
+
+def _call(
+    encounter: Encounter,
+    progress: Progress,
+    entry: Callable[..., None],
+    records: list[Any],
+    numbers: Callable[[int], tuple[int, ...]],
+) -> None:
+    """Run a kernel on the records, compiled if it can be. `numbers` gives its last arguments for a slowdown."""
+    rules = rules_of(encounter.ruleset)
+    with suppress(CompileError, Fault):
+        kernel = compile_kernel(entry, rules, *map(type, records), *[int] * len(numbers(1)))
+        progress.load(kernel, encounter.ruleset)
+        packed = [Packed(record) for record in records]
+        kernel(*packed, *numbers(1))
+        for one in packed:
+            one.read()
+        return
+    entry(rules, *records, *numbers(SLOWER))
+
+
+def _scout(encounter: Encounter, trail: list[Mark]) -> tuple[Scout, AnyState, AnyState]:
+    scout, start = Scout([0] * len(encounter.ruleset.events)), encounter.frame.position.step.start
+    for mark in trail:
+        scout.put(mark)
+    return scout, state_at(encounter.scenario, start), state_at(encounter.scenario, start)
+
+
+def _is_interrupted(encounter: Encounter) -> bool:
+    return any(given.kind not in ("die", "answer") for given in encounter.frame.position.step.inputs)
+
+
+def _search(
+    encounter: Encounter, who: Character, stream: Stream, progress: Progress, effort: int, rounds: int
+) -> Searcher:
+    trail = encounter.rehearse(Act("answer", who.index), bot_picker(DEFAULT, seeded(0))).trail
+    scout, start, state = _scout(
+        encounter, trail[: max(at for at, mark in enumerate(trail) if mark.kind == FIRST_WORD)]
+    )
+    searcher = Searcher(scout)
+    searcher.stream.become(stream)
+    _call(encounter, progress, search, [searcher, start, state], lambda slower: (who.index, effort // slower, rounds))
+    return searcher
+
+
+def _words(encounter: Encounter, who: Character, candidate: Candidate) -> tuple[str, ...]:
+    options = iter(candidate.words)
+    return encounter.trial(Act("answer", who.index), lambda asked: next(options))
+
+
+def search_bot(encounter: Encounter, stream: Stream, progress: Progress) -> tuple[str, ...]:
+    who = menus.awaited(encounter)
+    assert who
+    if _is_interrupted(encounter):
+        return encounter.suggestion(DEFAULT, stream)
+    searcher = _search(encounter, who, stream, progress, BOT_EFFORT, BOT_ROUNDS)
+    return _words(encounter, who, searcher.candidates[searcher.best])
+
+
+def _asker(encounter: Encounter, seat: Seat) -> Character:
+    waiting = encounter.frame.waiting
+    if not isinstance(waiting, Asked) or not waiting.who or not seat.speaks_for(waiting.who.name):
+        raise Refusal("No decision of yours is awaited.")
+    if View(encounter, seat).hidden:
+        raise Refusal("The game master has hidden a value, and the answer would give it away.")
+    if _is_interrupted(encounter):
+        raise Refusal("Something has interrupted this action, so it cannot be looked into. Ask again at the next one.")
+    return waiting.who
+
+
+def hint(encounter: Encounter, seat: Seat, progress: Progress) -> Hint:
+    who, (_, goal) = _asker(encounter, seat), encounter.ruleset.goal()
+    searcher = _search(encounter, who, seeded(len(encounter.records)), progress, HINT_EFFORT, HINT_ROUNDS)
+    usual, sign, moves = searcher.candidates[0], -1 if goal.least else 1, []
+    for candidate in searcher.candidates[: searcher.count]:
+        worth = usual.mean + (candidate.mean if candidate is not usual else 0)
+        error = usual.error + (candidate.error if candidate is not usual else 0)
+        worth = min(max(worth, 0.0), 1.0) if goal.chance and sign > 0 else worth
+        moves.append(Move(join(_words(encounter, who, candidate)), sign * worth, Z95 * error))
+    advised = moves.pop(searcher.best)
+    return Hint(
+        encounter.labels(goal.description), goal.chance, [advised, *sorted(moves, key=lambda move: -sign * move.worth)]
+    )
+
+
+def forecast(encounter: Encounter, seat: Seat, line: str, progress: Progress) -> Forecast:
+    """What the command would change by the end of its action. Follow-up questions get the default bot's answers."""
+    who = _asker(encounter, seat)
+    try:
+        spoken = encounter.rehearse(Act("answer", who.index, tuple(split(line))))
+    except Illegal as illegal:
+        raise Refusal(f"{line} is not one of {who.name}'s moves now." if illegal.unknown else str(illegal)) from None
+    places, now = gauged_places(encounter.state), encounter.state
+    before = [0] * (FIRST_VALUE + len(places))
+    rules_of(encounter.ruleset).gauge(now, before)
+    most, samples = min(WORDS_TO_WEIGH // (20 * len(before)), MAX_COMBINATIONS), 0
+
+    def sample(slower: int) -> tuple[int, int]:
+        nonlocal samples
+        samples = max(min(SAMPLES, most) // slower, 1000)
+        return 0, samples
+
+    for numbers in (lambda slower: (1, most // slower + 1), sample):
+        (scout, start, state), changes = _scout(encounter, spoken.trail), Changes(before, before.copy())
+        scout.viewer = who.index
+        scout.stream.start(len(encounter.records), 0)
+        _call(encounter, progress, weigh_changes, [scout, start, state, changes], numbers)
+        if changes.complete:
+            break
+    visible = {reading.path for card in View(encounter, seat).cards() for reading in card.readings}
+    found: dict[str, list[Change]] = {}
+    cells = sorted(
+        (changes.gauges[at], changes.values[at], changes.chances[at]) for at in range(CELLS) if changes.chances[at]
+    )
+    for gauge, value, chance in cells:
+        interval = share(round(chance * samples), samples)
+        bounds = (interval.low, interval.high) if samples else (chance, chance)
+        if gauge == OUTCOME:
+            found.setdefault("outcome", []).append(Change(encounter.ruleset.outcome_names(now)[value], chance, *bounds))
+        elif gauge in places and places[gauge].path in visible:
+            found.setdefault(places[gauge].path, []).append(Change(places[gauge].shown(now, value), chance, *bounds))
+    values = paths.read_all(now)
+    return Forecast(join(spoken.words), samples, {path: values.get(path) for path in found}, found)
