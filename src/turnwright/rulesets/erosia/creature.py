@@ -176,6 +176,9 @@ class Creature(Bearer):
     gained: int = 0  # this turn, toward E16's limit
     distraction_used: bool = False
     peaked: bool = False  # in the chain under way
+    set_off_by: int = NOBODY
+    spreading: int = 0  # the Arousal that its Climax Effect gives the others
+    unreached: int = 0  # how many of them, at the end of the list, that has yet to reach
 
     @property
     def present(self) -> bool:

@@ -99,7 +99,8 @@ def alter(table: Table, scene: Scene, source: Creature, who: Creature, stat: int
 def _alter_arousal(table: Table, scene: Scene, source: Creature, who: Creature, amount: int) -> None:
     """E6, E24: a loss eases at every level. A gain allows no save, and has the default alternative."""
     if amount < 0:
-        track.ease(table, scene, who, -amount)
+        if who.arousal or who.desire:
+            track.ease(table, scene, who, -amount)
     elif scene.classic:
         conditions.inflict(table, who, Condition.DISADVANTAGE, who.ties[LOOSE], source.index)
     else:

@@ -35,7 +35,7 @@ def unsigned(text: str) -> str:
 
 
 def _dice(name: str) -> Value:
-    def read(scene: Any, owner: Any) -> str:
+    def read(scene: Any, owner: Any) -> str | int:
         return str(getattr(owner, name).text)
 
     def write(scene: Any, owner: Any, given: str | int) -> None:
@@ -44,7 +44,6 @@ def _dice(name: str) -> Value:
         except ValueError as error:
             raise Refusal(f"{owner.name}.{name}: {error}") from None
 
-    read.__annotations__["return"] = str | int  # the type that `set` accepts
     return Value(name, read=read, write=write)
 
 

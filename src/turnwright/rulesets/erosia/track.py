@@ -29,26 +29,30 @@ def is_exempt(scene: Scene, source: Creature, who: Creature) -> bool:
 
 
 def stir(table: Table, scene: Scene, who: Creature, points: int, cause: Cause) -> None:
-    """E7, E15, E22: points are steps or Arousal. Whoever has peaked in this chain gains no more from it."""
-    if points > 0 and who.present and not who.peaked:
-        if scene.unveiled:
-            gain(table, scene, who, points, cause)
-        else:
-            take_steps(table, scene, who, points, cause)
+    """E9: the track rises, and at its top comes the Climax."""
+    if rise(table, scene, who, points, cause):
+        chain(table, scene, who, cause)
 
 
-def take_steps(table: Table, scene: Scene, who: Creature, steps: int, cause: Cause) -> None:
+def rise(table: Table, scene: Scene, who: Creature, points: int, cause: Cause) -> bool:
+    """E7, E15, E22: true at the top of the track. Whoever has peaked in this chain gains no more from it."""
+    if points <= 0 or not who.present or who.peaked:
+        return False
+    return gain(table, scene, who, points, cause) if scene.unveiled else take_steps(table, scene, who, points, cause)
+
+
+def take_steps(table: Table, scene: Scene, who: Creature, steps: int, cause: Cause) -> bool:
     """E7: Composed, Stirred, Overwhelmed. Further steps are lost."""
     if who.desire + steps > Desire.STIRRED:
         table.emit(Said.OVERWHELMED, who=who, steps=steps, was=who.desire)
-        peak(table, scene, who, cause)
-    else:
-        who.desire = Desire.STIRRED
-        table.emit(Said.STIRRED, who=who)
-        features.trigger(table, scene, who, When.STIRRED, _party(scene, who, cause))
+        return True
+    who.desire = Desire.STIRRED
+    table.emit(Said.STIRRED, who=who)
+    features.trigger(table, scene, who, When.STIRRED, _party(scene, who, cause))
+    return False
 
 
-def gain(table: Table, scene: Scene, who: Creature, points: int, cause: Cause) -> None:
+def gain(table: Table, scene: Scene, who: Creature, points: int, cause: Cause) -> bool:
     """E15, E16, E17: Arousal rises, by at most 3 in a turn and never past 6."""
     was, top = who.arousal, Stage.CLIMAX if scene.allows(Theme.CLIMAX) else Stage.OVERWHELMING
     gained = min(points, top - was)
@@ -58,7 +62,7 @@ def gain(table: Table, scene: Scene, who: Creature, points: int, cause: Cause) -
             table.emit(Said.LIMITED, who=who, points=points, gained=gained, before=who.gained)
         who.gained += gained
     if not gained:
-        return
+        return False
     who.arousal += gained
     who.follow_arousal()
     table.emit(Said.TOPPED if points > gained == top - was else Said.GAINED, who=who, was=was, points=points, up=gained)
@@ -66,8 +70,7 @@ def gain(table: Table, scene: Scene, who: Creature, points: int, cause: Cause) -
         features.trigger(table, scene, who, When.STIRRED, _party(scene, who, cause))
     elif cause.known != NOBODY and cause.known != who.index:
         table.emit(Said.LEARNED, who=who, source=cause.known)
-    if who.arousal == Stage.CLIMAX:
-        peak(table, scene, who, cause)
+    return who.arousal == Stage.CLIMAX
 
 
 def _party(scene: Scene, who: Creature, cause: Cause) -> Creature:
@@ -101,39 +104,64 @@ def is_intensified(scene: Scene, who: Creature) -> bool:
     return scene.unveiled and who.arousal >= Stage.INTENSIFIED
 
 
-def peak(table: Table, scene: Scene, who: Creature, cause: Cause) -> None:
-    """E7, E22: a Climax, or being Overwhelmed. The first one opens a chain, and closes it when all is resolved."""
-    first = not scene.chaining
-    if first:
+def chain(table: Table, scene: Scene, first: Creature, cause: Cause) -> None:
+    """E22: whoever a Climax Effect takes to the top resolves a whole Climax before the next creature gains.
+
+    It loops, where recursion would be plainer, because a chain can be as deep as a crowd is large.
+    """
+    outermost = not scene.chaining
+    if outermost:
         scene.chaining, scene.chain_dc = True, cause.dc
-    who.peaked = True
     scene.ending = scene.ending or cause.ends_encounter
-    if scene.unveiled:
-        climax(table, scene, who, cause)
-    else:
-        overwhelm(table, scene, who, cause)
-    if first:
+    peak(table, scene, first, cause)
+    who = first
+    while who is not first or who.unreached:
+        if who.unreached:
+            other = scene.characters[len(scene.characters) - who.unreached]
+            who.unreached -= 1
+            spread = Cause(who.index, scene.chain_dc, True, NO_CLIMAX, False)
+            if rise(table, scene, other, who.spreading, spread):
+                other.set_off_by, who = who.index, other
+                peak(table, scene, who, spread)
+        else:
+            come_down(table, scene, who, scene.characters[who.set_off_by])
+            who = scene.characters[who.set_off_by]
+    come_down(table, scene, first, _party(scene, first, cause))
+    if outermost:
         scene.chaining, scene.chain_dc = False, 0
         for other in scene.characters:
-            other.peaked = False
+            other.peaked, other.spreading, other.set_off_by = False, 0, NOBODY
 
 
-def overwhelm(table: Table, scene: Scene, who: Creature, cause: Cause) -> None:
-    """E5, E7, E8: the effect resolves, with a Climax Effect if the table borrows them, and Arousal is 0."""
-    who.overwhelms += 1
-    if scene.options.borrow_climax:
+def peak(table: Table, scene: Scene, who: Creature, cause: Cause) -> None:
+    """E7, E8, E22: a Climax brings a Climax Effect. So does being Overwhelmed, if the table borrows them."""
+    who.peaked = True
+    if scene.unveiled:
+        who.climaxes += 1
+        table.emit(Said.CLIMAX, who=who)
+    else:
+        who.overwhelms += 1
+    if scene.unveiled or scene.options.borrow_climax:
         resolve(table, scene, who, cause)
+
+
+def come_down(table: Table, scene: Scene, who: Creature, party: Creature) -> None:
+    if scene.unveiled:
+        release(table, scene, who, party)
+    else:
+        compose(table, scene, who, party)
+
+
+def compose(table: Table, scene: Scene, who: Creature, party: Creature) -> None:
+    """E5, E7: after being Overwhelmed a creature is Composed, and its Arousal is 0."""
     who.arousal = 0
     who.desire = Desire.STIRRED if features.grants(scene, who, Stat.RESIDUE, who) else Desire.COMPOSED
     table.emit(Said.SETTLED, who=who)
-    features.trigger(table, scene, who, When.OVERWHELMED, _party(scene, who, cause))
+    features.trigger(table, scene, who, When.OVERWHELMED, party)
 
 
-def climax(table: Table, scene: Scene, who: Creature, cause: Cause) -> None:
-    """E9, E22: the Climax Effect, the loss of Libido, the return to 0, depletion, and then whatever it triggers."""
-    who.climaxes += 1
-    table.emit(Said.CLIMAX, who=who)
-    resolve(table, scene, who, cause)
+def release(table: Table, scene: Scene, who: Creature, party: Creature) -> None:
+    """E9, E22: the loss of Libido, the return to 0, depletion, and then whatever a Climax triggers."""
     was, cost = who.libido, max(1 + features.bonus(scene, who, Stat.LIBIDO_COST, who), 0)
     who.libido = max(was - cost, 0)
     who.arousal = min(max(features.bonus(scene, who, Stat.RESIDUE, who), 0), Stage.OVERWHELMING)
@@ -144,14 +172,14 @@ def climax(table: Table, scene: Scene, who: Creature, cause: Cause) -> None:
     elif who.depleted:
         table.emit(Said.DEPLETED, who=who)
         features.trigger(table, scene, who, When.DEPLETED, who)
-    features.trigger(table, scene, who, When.CLIMAX, _party(scene, who, cause))
+    features.trigger(table, scene, who, When.CLIMAX, party)
     for other in scene.characters:
         if other is not who:
             features.trigger(table, scene, other, When.OTHER_CLIMAX, who)
 
 
 def resolve(table: Table, scene: Scene, who: Creature, cause: Cause) -> None:
-    """E22: the triggering effect's Climax Effect, or else the creature's own. Its Arousal goes to everyone else."""
+    """E22: the triggering effect's Climax Effect, or else the creature's own. `chain` passes its Arousal on."""
     index = who.climax if cause.climax == NO_CLIMAX else cause.climax
     if index == NO_CLIMAX or scene.climax_effects[index].barred:
         return
@@ -159,8 +187,7 @@ def resolve(table: Table, scene: Scene, who: Creature, cause: Cause) -> None:
     table.emit(Said.OWN_EFFECT if cause.climax == NO_CLIMAX else Said.CLIMAX_EFFECT, who=who, effect=effect)
     _affect_self(table, scene, who, effect)
     if effect.arousal:
-        for other in scene.characters:
-            stir(table, scene, other, effect.arousal, Cause(who.index, scene.chain_dc, True, NO_CLIMAX, False))
+        who.spreading, who.unreached = effect.arousal, len(scene.characters)
 
 
 def _affect_self(table: Table, scene: Scene, who: Creature, effect: ClimaxEffect) -> None:

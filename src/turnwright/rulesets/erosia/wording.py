@@ -5,7 +5,7 @@ from turnwright.engine import Command, Commands, Event, Events, Level, Origin, P
 RULING, HOUSE = Origin.RULING, Origin.HOUSE
 DETAIL, OUTCOME, TURNING = Level.DETAIL, Level.OUTCOME, Level.TURNING
 
-_SUM = "{throw.face} {throw.bonus:+d} = {throw.total}"
+_SUM = "{throw.face} {throw.signed} = {throw.total}"
 _FROM = "{effect.overt:? from {effect.source:who}|}"
 _RANGE = "{effect.range:? (range: {effect.range})|}"
 _LASTS = "{held:?while the hold lasts|to the end of their next turn}"

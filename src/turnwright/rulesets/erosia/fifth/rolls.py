@@ -19,6 +19,10 @@ class Throw(NamedTuple):
     def total(self) -> int:
         return self.face + self.bonus
 
+    @property
+    def signed(self) -> str:
+        return f"{'-' if self.bonus < 0 else '+'} {abs(self.bonus)}"
+
 
 def d20(table: Table, who: Creature, purpose: Roll, advantage: bool, disadvantage: bool) -> int:
     """E26: the better of two dice with advantage, and the worse with disadvantage. Any of each cancel."""
