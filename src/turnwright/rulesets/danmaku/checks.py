@@ -135,7 +135,7 @@ def name_skill(table: Table, who: Duelist, taken: int) -> int:
 def defend(table: Table, who: Duelist, actor: Duelist, attribute: Attribute) -> Declaration:
     """D8: the defender declares before any die is rolled."""
     table.ask(who, Ask.DEFENCE, actor=actor, attribute=attribute)
-    table.offer(Verb.DEFEND)
+    table.offer(Verb.DEFEND, note="{who.usable_skills}", who=who)
     table.choose()
     return declare(table, who, in_secret(who, actor))
 
@@ -169,7 +169,7 @@ def gap_between(effort: Effort, reply: Effort) -> int:
 def hinder(table: Table, who: Duelist, effort: Effort, other: Duelist, opposing: Effort) -> int:
     result = result_of(effort, opposing)
     if opposing.against:
-        table.emit(Said.HINDERED, who=who, other=other, total=effort.total, change=-opposing.against, result=result)
+        table.emit(Said.HINDERED, who=who, other=other, total=effort.total, against=opposing.against, result=result)
     return result
 
 

@@ -10,8 +10,11 @@ from turnwright.rulesets.danmaku.flowers import SAMPLES, SKILL_SETS, Flower, Ski
 from turnwright.rulesets.danmaku.sheet import MAX_ENTRIES
 from turnwright.rulesets.danmaku.state import MAX_POWER, Skill, SpellCard
 
-NEXT_STEPS = """
-# Skills are only names until you type their effects in: `turnwright rules danmaku --manual` shows how.
+ON_SKILLS = """\
+# Skills are only names until you type their effects in, here. `turnwright rules danmaku --manual` says more.
+# skills = [{ name = "Name in the book", bonus = 0, dice = 0, against = 0 }]
+"""
+ON_RIVALS = """
 # With one side, this is a scene of checks. For a fight, add someone of another side:
 #
 # [[characters]]
@@ -40,7 +43,7 @@ def quick_start(interview: Interview) -> str:
     # The headers are written here: tomli_w may make a short list inline, and no [[characters]] could follow that.
     heading = tomli_w.dumps({"ruleset": "danmaku", "title": f"{name} sets out"})
     cards = "".join(f"\n[[characters.spell_cards]]\n{tomli_w.dumps(card)}" for card in ask_cards(interview))
-    return f"{heading}\n[[characters]]\n{tomli_w.dumps(character)}{cards}{NEXT_STEPS}"
+    return f"{heading}\n[[characters]]\n{tomli_w.dumps(character)}{ON_SKILLS}{cards}{ON_RIVALS}"
 
 
 def describe_sample(flower: Flower) -> str:

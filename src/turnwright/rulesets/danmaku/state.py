@@ -255,6 +255,10 @@ class Duelist(Character):
         return self.score(attribute)
 
     @property
+    def usable_skills(self) -> str:
+        return ", ".join(str(skill) for skill in self.skills if skill.has_effect)
+
+    @property
     def is_rose(self) -> bool:
         return self.flower == Flower.ROSE
 

@@ -38,7 +38,7 @@ class Ask(Questions):
     CARD = Question("D20", "Which spell card?")
     SKILL = Question("D8", "Which skill, if any?")
     SECOND_SKILL = Question("D8", "Which second skill, if any?")
-    DEFENCE = Question("D8", "{actor} challenges your {attribute}. Which skills do you use?")
+    DEFENCE = Question("D8", "{actor} rolls against your {attribute}. Which skills do you use?")
 
 
 class Roll(Purposes):
@@ -79,7 +79,7 @@ class Said(Events):
     HINDERED = Event(
         "D8",
         "The skills of {other} count against {who}.",
-        why="{total} {change:+d} = {result}.",
+        why="{total} - {against} = {result}.",
         origin=Origin.HOUSE,
         level=Level.DETAIL,
     )

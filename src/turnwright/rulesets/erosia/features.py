@@ -141,7 +141,7 @@ VOCABULARY = Vocabulary(
     meters=tuple(stat for stat in Stat if stat <= Stat.EVADE),
     modifiers=tuple(stat for stat in Stat if stat >= Stat.ATTACK),
     tests=tuple(stat for stat in Stat if Stat.STR <= stat <= Stat.CHA),
-    themes={When.CLIMAX: Theme.CLIMAX},
+    themes=((When.CLIMAX, Theme.CLIMAX),),
 )
 FEATURES = Effects(
     read=read,

@@ -2,7 +2,7 @@
 
 from turnwright.engine import NOBODY, Table
 from turnwright.rulesets.peril import bot, downfall, fighting, pleasure, specials
-from turnwright.rulesets.peril.state import ZONE_DICE, Battle, Fighter, Stat, Theme, Zone
+from turnwright.rulesets.peril.state import ZONE_DICE, ZONES, Battle, Fighter, Stat, Theme, Zone
 from turnwright.rulesets.peril.wording import Ask, Verb
 
 COST = "1 AP"
@@ -94,12 +94,12 @@ def offer_rescue(table: Table, battle: Battle, hero: Fighter) -> None:
     """P26."""
     if not battle.allows(Theme.CAPTURE):
         table.bar(Verb.RESCUE, "P26", RULED_OUT)
+    elif not any(downfall.needs_rescue(battle.characters[index]) for index in battle.heroes):
+        table.bar(Verb.RESCUE, "P26", "no hero in Total Loss is waiting for it")
     elif hero.grapplers:
         table.bar(Verb.RESCUE, "P26", "{hero} is grappled", hero=hero)
-    elif any(downfall.needs_rescue(battle.characters[index]) for index in battle.heroes):
-        table.offer(Verb.RESCUE, bot.rescue_appeal(hero), note=COST)
     else:
-        table.bar(Verb.RESCUE, "P26", "no hero in Total Loss is waiting for it")
+        table.offer(Verb.RESCUE, bot.rescue_appeal(hero), note=COST)
 
 
 def offer_pleasure(table: Table, battle: Battle, foe: Fighter) -> None:
@@ -150,8 +150,7 @@ def pick_zone(table: Table, who: Fighter, other: Fighter) -> Zone:
     """P13: one that the hero's sheet leaves open."""
     hero, foe = (who, other) if who.hero else (other, who)
     table.detail(Ask.ZONE)
-    for number in range(1, len(ZONE_DICE)):
-        zone = Zone(number)
+    for zone in ZONES:
         if hero.is_open(zone):
             table.offer(zone, bot.zone_appeal(who, foe, zone), note="{dice}d10", dice=ZONE_DICE[zone])
         else:

@@ -1,13 +1,26 @@
 """How bots rank their options. None of it is a rule.
 
 An appeal is in tenths of a hit point, roughly, so that a sheet's effects can be weighed against a plain attack.
+Appeals of targets multiply by conditions where they could branch: a simulation spends much of its time there, and
+the processor cannot predict the answers.
 """
 
 from turnwright.engine import FIRST_TACTIC, NOBODY
 from turnwright.engine.effects import Change, Effect, Subject
 from turnwright.engine.effects.state import NO_SLOT, NO_STAT
 from turnwright.rulesets.peril import traits
-from turnwright.rulesets.peril.state import CLIMAX, HEROES, ZONE_DICE, Battle, Fighter, Outcome, Stat, Theme, Zone
+from turnwright.rulesets.peril.state import (
+    BROKEN,
+    CLIMAX,
+    HEROES,
+    ZONE_DICE,
+    Battle,
+    Fighter,
+    Outcome,
+    Stat,
+    Theme,
+    Zone,
+)
 from turnwright.rulesets.peril.wording import Verb
 
 TACTICS = {
@@ -67,11 +80,9 @@ def disarm_worth(battle: Battle, target: Fighter) -> int:
 
 
 def disarm_appeal(battle: Battle, who: Fighter) -> int:
-    """A grappled hero attacks badly, and disarms as well as ever."""
-    if not (opens_with_sabotage(who) or (who.grapplers and who.ap > 1 and who.tactic != FOCUS)):
+    if not opens_with_sabotage(who):
         return POOR
-    least = 0 if who.tactic == SABOTEUR else 4 * who.reflex
-    return GOOD if any(disarm_worth(battle, battle.characters[index]) > least for index in battle.rivals(who)) else POOR
+    return GOOD if any(disarm_worth(battle, battle.characters[index]) for index in battle.rivals(who)) else POOR
 
 
 def is_worth_intimidating(battle: Battle, hero: Fighter) -> bool:
@@ -124,23 +135,18 @@ def target_appeal(battle: Battle, who: Fighter, target: Fighter, verb: Verb) -> 
 
 def foe_appeal(hero: Fighter, foe: Fighter) -> int:
     """Heroes thin out the weakest, and lean toward a foe that holds an ally."""
-    appeal = -foe.hp - 3 * foe.armor
-    if foe.grappling not in (NOBODY, hero.index) and hero.tactic != FOCUS:
-        appeal += BEST if hero.tactic == GUARDIAN else 6
-    return appeal
+    holds_ally = (foe.grappling != NOBODY) & (foe.grappling != hero.index)
+    lean = BEST if hero.tactic == GUARDIAN else 0 if hero.tactic == FOCUS else 6
+    return lean * holds_ally - foe.hp - 3 * foe.armor
 
 
 def hero_appeal(battle: Battle, foe: Fighter, hero: Fighter) -> int:
     """Foes keep the grapple that they have, finish the Broken, and otherwise spread out."""
     if not battle.allows(Theme.SEXUAL):
         return -hero.hp if foe.tactic == FOCUS else -hero.grapplers
-    if foe.grappling == hero.index and (hero.hp or not foe.steady):
-        return BEST
-    if battle.is_broken(hero):
-        return GOOD
-    if not hero.hp:
-        return -GOOD * hero.grapplers
-    return -hero.hp if foe.tactic == FOCUS else -hero.grapplers
+    keeps = (foe.grappling == hero.index) & ((hero.hp > 0) | (not foe.steady))
+    crowding = hero.hp if foe.tactic == FOCUS else hero.grapplers
+    return BEST * keeps + GOOD * (hero.rank >= BROKEN) - crowding - GOOD * hero.grapplers * (not hero.hp)
 
 
 def effect_appeal(battle: Battle, who: Fighter, effect: Effect, target: Fighter) -> int:

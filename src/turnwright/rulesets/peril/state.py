@@ -207,7 +207,7 @@ class Fighter(Bearer):
     @property
     def standing(self) -> bool:
         """Still in the battle, even if Exhausted or Broken."""
-        return not (self.down or self.away)
+        return not (self.down | self.withdrawn | self.removed)  # one branch, where `or` would make three
 
     @property
     def defeated(self) -> bool:

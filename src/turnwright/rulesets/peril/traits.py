@@ -18,7 +18,11 @@ VOCABULARY = Vocabulary(
     meters=METERS,
     modifiers=tuple(stat for stat in Stat if stat <= Stat.AP),
     tests=(Stat.REFLEX, Stat.FORTITUDE, Stat.WILLPOWER),
-    themes={**dict.fromkeys(SEXUAL, Theme.SEXUAL), Stat.FETISHES: Theme.FETISHES, Stat.COERCED: Theme.COERCION},
+    themes=(
+        *((word, Theme.SEXUAL) for word in SEXUAL),
+        (Stat.FETISHES, Theme.FETISHES),
+        (Stat.COERCED, Theme.COERCION),
+    ),
 )
 
 
@@ -34,7 +38,11 @@ def bonus(battle: Battle, who: Fighter, stat: int, other: Fighter) -> int:
 
 def rating(battle: Battle, who: Fighter, stat: Stat, other: Fighter) -> int:
     """Reflex, Fortitude or Willpower as it stands."""
-    return max(on_sheet(who, stat) + bonus(battle, who, stat, other), 0)
+    return (
+        max(on_sheet(who, stat) + EFFECTS.modifier(battle, who, stat, other), 0)
+        if who.modified >> stat & 1
+        else on_sheet(who, stat)
+    )
 
 
 def on_sheet(who: Fighter, stat: int) -> int:
@@ -45,7 +53,7 @@ def has_edge(battle: Battle, who: Fighter, general: int, particular: int, other:
     """P4: whether effects give an advantage, or a disadvantage, on every test or on this one."""
     if not who.modified & (1 << general | 1 << particular):
         return False
-    return bonus(battle, who, general, other) + bonus(battle, who, particular, other) > 0
+    return EFFECTS.modifier(battle, who, general, other) + EFFECTS.modifier(battle, who, particular, other) > 0
 
 
 def read(battle: Battle, who: Fighter, stat: int) -> int:

@@ -11,17 +11,17 @@ def step(table: Table, battle: Battle) -> None:
         open_battle(table, battle)
     elif battle.turn == NOBODY:
         start_next_turn(table, battle)
-    elif can_act(battle, battle.characters[battle.turn]):
-        actions.act(table, battle, battle.characters[battle.turn])
+    elif can_act(battle, who := battle.characters[battle.turn]):
+        actions.act(table, battle, who)
     else:
-        end_turn(table, battle, battle.characters[battle.turn])
-    conclude(table, battle)
+        end_turn(table, battle, who)
+    if battle.climax_due | battle.outcome_due:
+        conclude(table, battle)
 
 
 def conclude(table: Table, battle: Battle) -> None:
     """P20: the outcome is judged only when the chain is done."""
-    if battle.climax_due:
-        pleasure.resolve_chain(table, battle)
+    pleasure.resolve_chain(table, battle)
     if battle.outcome_due:
         downfall.judge(table, battle)
 
@@ -96,5 +96,6 @@ def end_turn(table: Table, battle: Battle, who: Fighter) -> None:
         pleasure.test_pregnancy(table, battle, who)
         fighting.count_down(table, who)
         traits.trigger(table, battle, who, When.TURN_END, who)
-    traits.EFFECTS.end_turn(table, battle, who)
+    if who.affected or who.counting:
+        traits.EFFECTS.end_turn(table, battle, who)
     battle.turn = NOBODY

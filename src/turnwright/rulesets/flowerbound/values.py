@@ -1,0 +1,61 @@
+"""The values that paths name. They stand apart from the state because the rules work several of them out."""
+
+from turnwright.engine import MAX_NUMBER, Show, Value
+from turnwright.rulesets.flowerbound.footing import is_unsteady
+from turnwright.rulesets.flowerbound.state import NO_ORGAN, Organ, Partner, Scene
+from turnwright.rulesets.flowerbound.stats import threshold
+
+
+def pairings_of(scene: Scene, who: Partner) -> list[str]:
+    """Each in the words of `pair`, from the end that keeps it."""
+
+    def label(organ: Organ) -> str:
+        return organ.name if organ.owner == who.index else organ.path
+
+    ends = ((organ, scene.organs[organ.target]) for organ in scene.organs if organ.target != NO_ORGAN)
+    return [f"{label(near)} {near.act.word} {label(far)}" for near, far in ends if who.index in (near.owner, far.owner)]
+
+
+def postures_of(scene: Scene, who: Partner) -> list[str]:
+    organs = (scene.organs[number] for number in who.organs)
+    return [f"{organ.name} ({organ.occupied.word})" for organ in organs if organ.occupied and not organ.barred]
+
+
+def organs_of(scene: Scene, who: Partner) -> list[str]:
+    organs = (scene.organs[number] for number in who.organs)
+    return [f"{organ.name} (Erogeny {organ.erogeny}, Contour {organ.contour})" for organ in organs if not organ.barred]
+
+
+def moves_of(scene: Scene, who: Partner) -> list[str]:
+    return [move.name for move in who.moves if not move.barred]
+
+
+PARTNER = (
+    Value("stamina", show=Show.ALWAYS, carry=True),
+    Value("arousal", show=Show.ALWAYS, carry=True),
+    Value("threshold", show=Show.ALWAYS, read=threshold),
+    Value("craving", show=Show.SET, carry=True),
+    Value("sensitivity", show=Show.SET, carry=True),
+    Value("satiation", show=Show.SET, carry=True),
+    Value("intensity", show=Show.SET, carry=True),
+    Value("orgasm", show=Show.SET, carry=True),
+    Value("orgasms", show=Show.SET),
+    Value("temperament", show=Show.SET, fixed=True),
+    Value("temperament_result", "Moxie Check", show=Show.SET, fixed=True),
+    Value("unsteady", show=Show.SET, read=is_unsteady),
+    Value("under", show=Show.SET),
+    Value("pairings", show=Show.SET, read=pairings_of),
+    Value("occupied", read=postures_of),
+    Value("organs", read=organs_of),
+    Value("moves", read=moves_of),
+    Value("fitness"),
+    Value("grace"),
+    Value("moxie"),
+    Value("sanity"),
+    Value("prowess"),
+    Value("ardor"),
+    Value("level_bonus"),
+    Value("threshold_modifier", low=-MAX_NUMBER),
+    Value("withdrawn", fixed=True),
+)
+SCENE = (Value("encounter.pairings", fixed=True),)
