@@ -1,9 +1,14 @@
 """Questions about a scenario. The lab is loaded only when one is asked, so play never pays for it."""
 
-from collections.abc import Callable, Iterable, Mapping
+import json
+import shlex
+from collections.abc import Iterable, Mapping
+from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from turnwright.api.games import Names, read_scenario
+from turnwright.api.games import Names, listed, read_scenario
+from turnwright.engine.documents import require_writable, write_text
 from turnwright.engine.scenario import Overrides, Scenario, Source, read
 
 if TYPE_CHECKING:
@@ -11,6 +16,43 @@ if TYPE_CHECKING:
     from turnwright.lab.solving import Solution
     from turnwright.lab.sweeps import Sweep, Tuning
     from turnwright.lab.workers import Progress
+
+File = str | Path | None
+Vary = Mapping[str, Iterable[Any] | str]
+
+
+class Subject:
+    """A scenario with its options, taken out of a call's keywords. The file is read once."""
+
+    def __init__(self, source: Source | Scenario, options: dict[str, Any]) -> None:
+        self._name = str(source) if isinstance(source, str | Path) else "SCENARIO"
+        self._set: Overrides = options.pop("set", None) or {}
+        self._adults, self._carry = options.pop("adults", False), options.pop("carry", None)
+        self._bot = listed(options.pop("bot", ()))
+        self._source = source
+
+    def variant(self, settings: Overrides) -> Scenario:
+        """Each point's values go in before copies are made of any character."""
+        source = self._source
+        if settings and isinstance(source, str | Path):
+            source = self._source = read(source)
+        return read_scenario(source, {**self._set, **settings}, self._adults, self._bot, self._carry)
+
+    def replay(self, seed: int, run: int) -> str:
+        """The command that plays one run again."""
+        words = ["turnwright", "play", self._name, "--auto", "--seed", str(seed), "--run", str(run)]
+        for path, value in self._set.items():
+            words += ["--set", f"{path}={_toml(value)}"]
+        words += [word for value in self._bot for word in ("--bot", value)]
+        return shlex.join(words + ["--carry", self._carry] * bool(self._carry) + ["--adults"] * self._adults)
+
+
+def _toml(value: Any) -> str:
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{_toml(key)} = {_toml(item)}" for key, item in value.items()) + "}"
+    if isinstance(value, list | tuple):
+        return "[" + ", ".join(map(_toml, value)) + "]"
+    return json.dumps(value, ensure_ascii=False)
 
 
 def check(
@@ -26,74 +68,76 @@ def check(
 
 
 def simulate(
-    scenario: Source | Scenario,
-    *,
-    set: Overrides | None = None,
-    adults: bool = False,
-    bot: Names = (),
-    find: str = "",
-    precision: float | None = None,
-    **plan: Any,
+    scenario: Source | Scenario, *, find: str = "", precision: float | None = None, report: File = None, **options: Any
 ) -> "Simulation":
-    """Play many runs with bots. `plan` is `runs`, `seed`, `workers`, `engine`, `scheduler` and `progress`."""
+    """Play many runs with bots.
+
+    `options` are those of `check`, and `runs`, `seed`, `workers`, `engine`, `scheduler` and `progress`.
+    """
     from turnwright.lab import simulation
 
-    return simulation.simulate(read_scenario(scenario, set, adults, bot), simulation.Plan(**plan), find, precision)
+    subject = Subject(scenario, options)
+    checked = subject.variant({})
+    require_writable(report)
+    result = simulation.simulate(checked, simulation.Plan(**options), find, precision)
+    result.replays.extend(subject.replay(result.seed, run) for run in result.found)
+    if report and result.runs:
+        from turnwright.lab.report import simulation_page
+
+        write_text(report, simulation_page(checked, result, partial(subject.replay, result.seed)))
+    return result
 
 
-def _variants(
-    scenario: Source | Scenario, set: Overrides | None, adults: bool, bot: Names, carry: str | None
-) -> Callable[[dict[str, Any]], Scenario]:
-    """The file is read once, and each point's values go in before copies are made of any character."""
-    source = scenario if isinstance(scenario, Scenario) else read(scenario)
-    return lambda settings: read_scenario(source, {**(set or {}), **settings}, adults, bot, carry)
-
-
-def sweep(
-    scenario: Source | Scenario,
-    vary: Mapping[str, Iterable[Any] | str],
-    *,
-    set: Overrides | None = None,
-    adults: bool = False,
-    bot: Names = (),
-    carry: str | None = None,
-    **plan: Any,
-) -> "Sweep":
+def sweep(scenario: Source | Scenario, vary: Vary, *, csv: File = None, report: File = None, **options: Any) -> "Sweep":
     """`simulate` over a grid of one or two paths."""
     from turnwright.lab import simulation, sweeps
 
-    return sweeps.sweep(_variants(scenario, set, adults, bot, carry), vary, simulation.Plan(**plan))
+    subject = Subject(scenario, options)
+    require_writable(csv, report)
+    result = sweeps.sweep(subject.variant, vary, simulation.Plan(**options))
+    _publish(subject, result, result, csv, report)
+    return result
 
 
 def tune(
     scenario: Source | Scenario,
-    vary: Mapping[str, Iterable[Any] | str],
+    vary: Vary,
     outcome: str,
     target: float,
     *,
-    set: Overrides | None = None,
-    adults: bool = False,
-    bot: Names = (),
-    carry: str | None = None,
-    **plan: Any,
+    csv: File = None,
+    report: File = None,
+    **options: Any,
 ) -> "Tuning":
     """Find the value that brings an outcome's chance nearest to the target."""
     from turnwright.lab import simulation, sweeps
 
-    return sweeps.tune(_variants(scenario, set, adults, bot, carry), vary, outcome, target, simulation.Plan(**plan))
+    subject = Subject(scenario, options)
+    require_writable(csv, report)
+    result = sweeps.tune(subject.variant, vary, outcome, target, simulation.Plan(**options))
+    _publish(subject, result, result.tried, csv, report)
+    return result
+
+
+def _publish(subject: Subject, result: "Sweep | Tuning", grid: "Sweep", csv: File, report: File) -> None:
+    if csv:
+        write_text(csv, grid.as_csv())
+    if report and grid.points:
+        from turnwright.lab.report import sweep_page
+
+        write_text(report, sweep_page(subject.variant(grid.points[0].settings), result))
 
 
 def solve(
     scenario: Source | Scenario,
     *,
-    set: Overrides | None = None,
-    adults: bool = False,
     goal: str | None = None,
     exact: bool = False,
     seconds: float | None = None,
     progress: "Progress | None" = None,
+    **options: Any,
 ) -> "Solution":
     """Best play and its value. A game that does not fit the budget of `seconds`, or of memory, is refused."""
     from turnwright.lab import solving, workers
 
-    return solving.solve(read_scenario(scenario, set, adults), goal, exact, seconds, progress or workers.Progress())
+    return solving.solve(check(scenario, **options), goal, exact, seconds, progress or workers.Progress())

@@ -52,6 +52,45 @@ def _plan(parser: Parser) -> None:
     parser.add_argument("--workers", type=int, metavar="N", help="cores to use (all)")
     parser.add_argument("--engine", type=str.lower, choices=("auto", "python", "compiled"), default="auto")
     parser.add_argument("--scheduler", metavar="ADDRESS", help="run on a Dask cluster")
+    parser.add_argument("--report", metavar="FILE.html", help="write a page of charts")
+
+
+def _sweep(parser: Parser) -> None:
+    parser.add_argument(
+        "--vary", action="append", required=True, metavar="PATH=VALUES", help="1..8, 10..90:20 or a,b,c; once or twice"
+    )
+    parser.add_argument("--csv", metavar="FILE", help="write the table")
+
+
+def _tune(parser: Parser) -> None:
+    parser.add_argument(
+        "--target", required=True, metavar="OUTCOME=CHANCE", help="such as victory=0.7, or victory=70%%"
+    )
+
+
+def _solve(parser: Parser) -> None:
+    parser.add_argument("--goal", metavar="NAME", help="what best play aims for, where the ruleset has a choice")
+    parser.add_argument("--exact", action="store_true", help="give the value as a fraction too")
+    parser.add_argument("--seconds", type=float, metavar="N", help="give up after this long (20)")
+
+
+def _serve(parser: Parser) -> None:
+    parser.add_argument("--host", default="127.0.0.1", help="the address to listen on (127.0.0.1: this machine only)")
+    parser.add_argument("--port", type=int, default=8600, help="(8600; 0 takes any that is free)")
+    parser.add_argument(
+        "--url",
+        action="append",
+        default=[],
+        help="an address by which people reach it, such as a TLS proxy's; repeatable",
+    )
+
+
+def _new_ruleset(parser: Parser) -> None:
+    parser.add_argument("name", metavar="NAME", help="lower-case letters, digits and _; it makes a folder of this name")
+
+
+def _schema(parser: Parser) -> None:
+    parser.add_argument("ruleset", metavar="RULESET")
 
 
 def _simulate(parser: Parser) -> None:
@@ -119,6 +158,12 @@ COMMANDS: dict[str, tuple[str, str, tuple[Callable[[Parser], None], ...]]] = {
     "roll": ("dice:roll", "roll dice", (_roll,)),
     "odds": ("dice:odds", "the exact odds of dice; several are compared", (_roll, _odds)),
     "simulate": ("lab:simulate", "play many runs with bots", (_scenario, _plan, _simulate)),
+    "sweep": ("lab:sweep", "simulate over a grid of values", (_scenario, _sweep, _plan)),
+    "tune": ("lab:tune", "find the value that gives a wanted difficulty", (_scenario, _sweep, _tune, _plan)),
+    "solve": ("lab:solve", "exact best play", (_scenario, _solve)),
+    "serve": ("serving:serve", "host the shared web table", (_serve,)),
+    "schema": ("library:schema", "print the JSON Schema of a ruleset's scenarios", (_schema,)),
+    "new-ruleset": ("library:new_ruleset", "start a ruleset of your own", (_new_ruleset,)),
 }
 
 

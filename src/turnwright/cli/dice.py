@@ -5,7 +5,7 @@ from argparse import Namespace
 from random import Random
 
 from turnwright import dice
-from turnwright.cli.output import print_json, write_file
+from turnwright.cli.output import print_json
 
 
 def roll(arguments: Namespace) -> None:
@@ -23,10 +23,11 @@ def odds(arguments: Namespace) -> None:
     if any(text[:1] in "+*/<>=" or text[-1] in "+-*/<>=" for text in texts[1:]):  # one expression, typed without quotes
         texts = [" ".join(texts)]
     results = [dice.odds(text, depth=arguments.depth, sample=arguments.sample, source=source) for text in texts]
-    if arguments.csv:
-        write_file(arguments.csv, charts.csv_table(results))
-    if arguments.svg:
-        write_file(arguments.svg, charts.svg_chart(results))
+    for file, draw in ((arguments.csv, charts.csv_table), (arguments.svg, charts.svg_chart)):
+        if file:
+            from turnwright.engine.documents import write_text
+
+            write_text(file, draw(results))
     if arguments.json:
         print_json({"results": [one.as_json() for one in results]} if results[1:] else results[0].as_json())
     else:

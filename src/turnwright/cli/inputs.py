@@ -1,6 +1,5 @@
 """Options that several commands share, and the one question about mature rulesets."""
 
-import shlex
 import sys
 from argparse import Namespace
 from collections.abc import Callable
@@ -45,18 +44,11 @@ def pair(text: str, option: str, form: str) -> tuple[str, str]:
     return path.strip().replace('"', ""), value
 
 
-def overrides(arguments: Namespace) -> dict[str, Any]:
+def scenario_options(arguments: Namespace) -> dict[str, Any]:
     pairs = (pair(text, "--set", "PATH=VALUE, as in Ada.health=3") for text in arguments.set)
-    return {path: parse_value(value) for path, value in pairs}
+    overrides = {path: parse_value(value) for path, value in pairs}
+    return {"set": overrides, "bot": arguments.bot, "carry": arguments.carry, "adults": arguments.adults}
 
 
 def scenario(arguments: Namespace) -> Scenario:
-    options = {"set": overrides(arguments), "bot": arguments.bot, "carry": arguments.carry}
-    return with_consent(arguments, lambda: api.check(arguments.scenario, adults=arguments.adults, **options))
-
-
-def replay_command(arguments: Namespace, seed: int, run: int) -> str:
-    words = ["turnwright", "play", arguments.scenario, "--auto", "--seed", str(seed), "--run", str(run)]
-    words += [word for value in arguments.set for word in ("--set", value)]
-    words += [word for value in arguments.bot for word in ("--bot", value)]
-    return shlex.join(words + ["--carry", arguments.carry] * bool(arguments.carry) + ["--adults"] * arguments.adults)
+    return with_consent(arguments, lambda: api.check(arguments.scenario, **scenario_options(arguments)))

@@ -11,16 +11,6 @@ def print_json(result: dict[str, Any]) -> None:
     print(json.dumps(result))
 
 
-def write_file(name: str, content: str) -> None:
-    try:
-        with open(name, "w", encoding="utf-8", newline="") as file:
-            file.write(content)
-    except OSError as error:
-        from turnwright.engine.errors import Refusal
-
-        raise Refusal(f"Cannot write {name}: {error.strerror}.") from None
-
-
 def complain(message: str) -> None:
     from turnwright.engine.typed import printable
 

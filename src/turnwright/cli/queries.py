@@ -4,12 +4,15 @@ from collections.abc import Callable
 
 from turnwright.api import Game
 from turnwright.cli.library import show_rules
-from turnwright.cli.screen import Screen, grid, text
+from turnwright.cli.screen import Screen, grid, table_of, text
 from turnwright.engine import commands, menus
+from turnwright.engine.errors import Refusal
 from turnwright.engine.typed import fold
 
 _HELP = {
     "why": "the arithmetic and rules behind the last result",
+    "hint": "the best move, and what each move is worth",
+    "odds COMMAND": "what a move may change",
     "sheet": "every value",
     "log": "the whole log, with command numbers",
     "rules ID": "a rule's text",
@@ -48,11 +51,36 @@ def _help(game: Game, screen: Screen, rest: str) -> None:
         screen.show(f"  Themes: {', '.join(theme.word for theme in ruleset.themes)}, or any of your own.")
 
 
+def _hint(game: Game, screen: Screen, rest: str) -> None:
+    from turnwright.cli import progress
+
+    with progress.shown() as shown:
+        hint = game.hint(shown)
+    screen.show(text(hint.advice, "bold"))
+    if hint.moves[1:]:
+        screen.show(table_of(["move", "worth", "give or take"], hint.rows(), 2))
+
+
+def _odds(game: Game, screen: Screen, rest: str) -> None:
+    from turnwright.cli import progress
+
+    if not rest:
+        raise Refusal("Write it as: odds COMMAND. For the odds of dice, use the command turnwright odds.")
+    with progress.shown() as shown:
+        forecast = game.odds(rest, shown)
+    table = grid({"style": "cyan"}, {})
+    for row in forecast.rows():
+        table.add_row(*map(text, row))
+    screen.show(text(forecast.heading, "bold"), table if table.row_count else "It changes no value.")
+
+
 _QUERIES: dict[str, Callable[[Game, Screen, str], None]] = {
     "why": lambda game, screen, rest: screen.why(game.view.last_result()),
     "sheet": lambda game, screen, rest: screen.status(game.view, everything=True),
     "log": lambda game, screen, rest: screen.log(game.view.log(), numbers=True),
     "rules": lambda game, screen, rest: show_rules(screen, game.encounter.ruleset, rest),
+    "hint": _hint,
+    "odds": _odds,
     "help": _help,
     "?": _help,
 }

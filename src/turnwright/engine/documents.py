@@ -1,6 +1,7 @@
 """A scenario as plain data, before any ruleset has read it: files, keys, `--set` and copies."""
 
 import copy
+import os
 import tomllib
 from pathlib import Path
 from typing import Any
@@ -20,6 +21,20 @@ def read_text(file: Path, limit: int = MAX_FILE_BYTES) -> str:
         raise Refusal(f"Cannot read {file}: {error.strerror}.") from None
     except Refusal as refusal:
         raise Refusal(f"{file}: {refusal}") from None
+
+
+def require_writable(*files: str | Path | None) -> None:
+    """Refuse before a long job, and not after it."""
+    for file in map(Path, filter(None, files)):
+        if os.path.isdir(file) or not os.access(file if os.path.exists(file) else file.parent, os.W_OK):
+            raise Refusal(f"Cannot write {file}: it is a folder, or its folder is missing or read-only.")
+
+
+def write_text(file: str | Path, text: str) -> None:
+    try:
+        Path(file).write_text(text, encoding="utf-8", newline="")
+    except OSError as error:
+        raise Refusal(f"Cannot write {file}: {error.strerror}.") from None
 
 
 def decode(content: bytes, limit: int = MAX_FILE_BYTES) -> str:

@@ -1,10 +1,12 @@
 """Help for a live encounter: `hint`, `odds COMMAND`, and the search bot's moves."""
 
+import math
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from turnwright.dice.charts import percent
 from turnwright.engine import menus, paths
 from turnwright.engine.encounter import Encounter, seeded
 from turnwright.engine.errors import Refusal
@@ -26,9 +28,10 @@ from turnwright.lab.search import BOT_EFFORT, BOT_ROUNDS, Candidate, Searcher, s
 from turnwright.lab.tables import rules_of
 from turnwright.lab.workers import Progress
 
-HINT_EFFORT, HINT_ROUNDS = 8_000_000, 40_000
+HINT_EFFORT, HINT_ROUNDS, HINT_LEAST = 8_000_000, 40_000, 10_000
 WORDS_TO_WEIGH = 200_000_000  # the state's size times the combinations of faces tried
 MAX_COMBINATIONS, SAMPLES = 200_000, 20_000
+MAX_ROWS = 12
 SLOWER = 100  # how much less is attempted for rules that have to be interpreted
 
 
@@ -44,6 +47,16 @@ class Hint:
     chance: bool
     moves: list[Move]  # the advised one first
 
+    @property
+    def advice(self) -> str:
+        if not self.moves[1:]:
+            return f"{self.moves[0].command} is the only move worth making."
+        return f"Try {self.moves[0].command}. A move's worth is an estimate of {self.measure}."
+
+    def rows(self) -> list[tuple[str, str, str]]:
+        form = ".1%" if self.chance else ".2f"
+        return [(move.command, f"{move.worth:{form}}", f"{move.margin:{form}}") for move in self.moves[:MAX_ROWS]]
+
 
 class Change(NamedTuple):
     value: Any
@@ -58,6 +71,31 @@ class Forecast:
     samples: int  # 0 if every combination of faces was tried
     now: dict[str, Any]
     changes: dict[str, list[Change]]
+
+    @property
+    def heading(self) -> str:
+        if not self.samples:
+            return f"{self.command}: exact odds."
+        margin = max((one.high - one.low for changes in self.changes.values() for one in changes), default=0) / 2
+        return f"{self.command}: from {self.samples:,} samples, each chance within {100 * margin:.1f} points (95%)."
+
+    def rows(self) -> list[tuple[str, str]]:
+        """For each path, its new values with their chances, or a summary where there are many."""
+        rows = []
+        for path, changes in self.changes.items():
+            now, changed = self.now[path], math.fsum(one.p for one in changes)
+            parts = [f"{_worded(one.value)} ({percent(one.p)})" for one in changes]
+            if len(changes) > MAX_ROWS and all(type(one.value) is int for one in changes):
+                mean = math.fsum(one.value * one.p for one in changes) / changed
+                parts = [f"{changes[0].value} to {changes[-1].value}, on average {mean:.1f} ({percent(changed)})"]
+            if changed < 1 - 1e-9:
+                parts.append(f"{'play goes on' if path == 'outcome' else 'no change'} ({percent(1 - changed)})")
+            rows.append((path, ("" if path == "outcome" else f"{_worded(now)} → ") + ", ".join(parts)))
+        return rows
+
+
+def _worded(value: Any) -> str:
+    return "none" if value is None else "yes" if value is True else "no" if value is False else str(value)
 
 
 def _call(
@@ -92,7 +130,7 @@ def _is_interrupted(encounter: Encounter) -> bool:
 
 
 def _search(
-    encounter: Encounter, who: Character, stream: Stream, progress: Progress, effort: int, rounds: int
+    encounter: Encounter, who: Character, stream: Stream, progress: Progress, effort: int, rounds: int, least: int
 ) -> Searcher:
     trail = encounter.rehearse(Act("answer", who.index), bot_picker(DEFAULT, seeded(0))).trail
     scout, start, state = _scout(
@@ -100,7 +138,13 @@ def _search(
     )
     searcher = Searcher(scout)
     searcher.stream.become(stream)
-    _call(encounter, progress, search, [searcher, start, state], lambda slower: (who.index, effort // slower, rounds))
+    _call(
+        encounter,
+        progress,
+        search,
+        [searcher, start, state],
+        lambda slower: (who.index, effort // slower, rounds, least),
+    )
     return searcher
 
 
@@ -114,7 +158,7 @@ def search_bot(encounter: Encounter, stream: Stream, progress: Progress) -> tupl
     assert who
     if _is_interrupted(encounter):
         return encounter.suggestion(DEFAULT, stream)
-    searcher = _search(encounter, who, stream, progress, BOT_EFFORT, BOT_ROUNDS)
+    searcher = _search(encounter, who, stream, progress, BOT_EFFORT, BOT_ROUNDS, 0)
     return _words(encounter, who, searcher.candidates[searcher.best])
 
 
@@ -131,7 +175,7 @@ def _asker(encounter: Encounter, seat: Seat) -> Character:
 
 def hint(encounter: Encounter, seat: Seat, progress: Progress) -> Hint:
     who, (_, goal) = _asker(encounter, seat), encounter.ruleset.goal()
-    searcher = _search(encounter, who, seeded(len(encounter.records)), progress, HINT_EFFORT, HINT_ROUNDS)
+    searcher = _search(encounter, who, seeded(len(encounter.records)), progress, HINT_EFFORT, HINT_ROUNDS, HINT_LEAST)
     usual, sign, moves = searcher.candidates[0], -1 if goal.least else 1, []
     for candidate in searcher.candidates[: searcher.count]:
         worth = usual.mean + (candidate.mean if candidate is not usual else 0)

@@ -1,7 +1,7 @@
 """What a simulation found, as people and programs read it."""
 
 import math
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from turnwright.engine.state import TIMEOUT
@@ -55,13 +55,17 @@ class Simulation:
     rounds: Spread | None
     lengths: dict[int, int]  # how many runs ended in each round
     rules: dict[str, int]  # how often each rule's events happened
+    find: str
     matches: int  # runs that met `find`
     found: list[int]  # the first of them
     interrupted: bool
     notes: list[str]
+    replays: list[str] = field(default_factory=list)  # the command for each of `found`
 
     def as_json(self) -> dict[str, Any]:
-        return asdict(self)
+        result = asdict(self)
+        found = zip(self.found, result.pop("replays"), strict=False)
+        return result | {"found": [{"run": run, "command": command} for run, command in found]}
 
 
 def summarise(job: Job, totals: Totals, engine: str, seconds: float, interrupted: bool, notes: list[str]) -> Simulation:
@@ -83,6 +87,7 @@ def summarise(job: Job, totals: Totals, engine: str, seconds: float, interrupted
         spread(totals.moments[0], runs) if runs else None,
         {length: count for length, count in enumerate(totals.rounds) if count},
         {rule: count for rule, count in rules.items() if rule in with_events},
+        job.find,
         totals.matches,
         totals.found,
         interrupted,

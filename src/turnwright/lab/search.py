@@ -64,7 +64,7 @@ class Searcher:
             self.stream.become(scout.stream if scout.stalled == NOBODY else scout.held)
             if scout.stalled == NOBODY:
                 break
-            search(rules, self, start, state, scout.stalled, BOT_EFFORT, BOT_ROUNDS)
+            search(rules, self, start, state, scout.stalled, BOT_EFFORT, BOT_ROUNDS, 0)
             restore(state, start)
         restore(state, start)
         scout.begin(COUNT, scout.length)
@@ -104,9 +104,12 @@ class Searcher:
 
 
 def search(
-    rules: Rules, searcher: Searcher, start: AnyState, state: AnyState, who: int, effort: int, rounds: int
+    rules: Rules, searcher: Searcher, start: AnyState, state: AnyState, who: int, effort: int, rounds: int, least: int
 ) -> None:
-    """Find `who`'s best command after the scout's trail, and add it to the trail."""
+    """Find `who`'s best command after the scout's trail, and add it to the trail.
+
+    No command is dismissed before `least` tries. With those, the usual one is valued even when it has no rival left.
+    """
     scout, known, real = searcher.scout, searcher.scout.length, searcher.stream
     seed = (real.a << 30 ^ real.b ^ real.c << 15) + known
     scout.viewer, searcher.count = who, 0
@@ -133,7 +136,7 @@ def search(
                 candidate.tries += 1
                 candidate.total += gain
                 candidate.squares += gain * gain
-        if tried % 32 == 0 and not searcher.weigh():
+        if tried % 32 == 0 and (tried > least or 2 * scout.effort > effort) and not searcher.weigh() and not least:
             break
     searcher.weigh()
     searcher.say(searcher.candidates[searcher.best], known)

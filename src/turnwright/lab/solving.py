@@ -143,7 +143,7 @@ class _Solver:
 
 def _shares(node: _Node) -> Iterator[tuple[_Node, Fraction]]:
     """What a run of dice can lead to, with equal results merged."""
-    leaves, counts, pending = {}, Counter[tuple[object, int]](), [(node, 1)]
+    leaves, counts, pending = dict[object, _Node](), Counter[tuple[object, int]](), [(node, 1)]
     while pending:
         one, ways = pending.pop()
         if one.kind == CHANCE:
@@ -152,7 +152,7 @@ def _shares(node: _Node) -> Iterator[tuple[_Node, Fraction]]:
             key = id(one) if one.children else (one.kind, one.number)
             leaves[key] = one
             counts[key, ways] += 1
-    return ((leaves[key], Fraction(count, ways)) for (key, ways), count in counts.items())  # type: ignore[index]
+    return ((leaves[key], Fraction(count, ways)) for (key, ways), count in counts.items())
 
 
 def _commands(encounter: Encounter, who: int) -> Iterator[Spoken]:

@@ -35,6 +35,10 @@ def values_in(text: str) -> Sequence[Any]:
     return [parse_value(part) for part in text.split(",")]
 
 
+def spelled(value: Any) -> str:
+    return fold(str(value)) if isinstance(value, bool) else str(value)
+
+
 def _axes(vary: Mapping[str, Iterable[Any] | str]) -> dict[str, Sequence[Any]]:
     axes = {
         path: values_in(values) if isinstance(values, str) else values if isinstance(values, range) else list(values)
@@ -83,7 +87,7 @@ class Sweep:
         for point in self.points:
             shares = (figure for one in map(point.share, outcomes) for figure in (one.p, one.low, one.high))
             settings = (
-                as_cell(value) if isinstance(value, str) else fold(str(value)) for value in point.settings.values()
+                as_cell(value) if isinstance(value, str) else spelled(value) for value in point.settings.values()
             )
             writer.writerow([*settings, point.result.runs, *shares, point.result.rounds and point.result.rounds.mean])
         return written.getvalue()
