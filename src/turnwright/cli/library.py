@@ -1,8 +1,11 @@
 """`rulesets`, `rules`, `new` and `check`."""
 
+import json
+import shlex
 import sys
 from argparse import Namespace
 from collections.abc import Mapping
+from pathlib import Path
 
 from turnwright import api
 from turnwright.cli import inputs
@@ -37,13 +40,6 @@ class Questions:
         return inputs.ask(f"{prompt} [{default}]:" if default else f"{prompt}:") or default
 
 
-def samples_of(ruleset: Ruleset) -> dict[str, str]:
-    """Each sample's title, by its name."""
-    return {
-        name: documents.parse(documents.read_text(file)).get("title", name) for name, file in ruleset.samples.items()
-    }
-
-
 def _allowed(name: str, arguments: Namespace) -> Ruleset:
     ruleset = ruleset_named(name)
     inputs.with_consent(arguments, lambda: gate.require_consent(ruleset, arguments.adults))
@@ -69,7 +65,7 @@ def rulesets(arguments: Namespace) -> None:
         mark = text(" (adults only)" if ruleset.mature else "", "not bold yellow")
         screen.show(text(ruleset.name, "bold") + mark + text(f"  {ruleset.summary}", "not bold"))
         table = grid({"style": "cyan"}, {})
-        for name, title in samples_of(ruleset).items():
+        for name, title in scenario.sample_titles(ruleset).items():
             table.add_row(text(f"  {ruleset.name}/{name}"), text(title))
         if ruleset.mature and not adults:
             screen.show(text("  Off until you say that everyone at the table is an adult: --adults.", "dim"), "")
@@ -133,3 +129,20 @@ def check(arguments: Namespace) -> None:
         print_json(about | {"values": paths.read_all(state)})
     else:
         Screen().show(f"{checked.title}: a valid {checked.ruleset.name} scenario, with {', '.join(names)}.")
+
+
+def schema(arguments: Namespace) -> None:
+    from turnwright.engine.schema import schema_of
+
+    print(json.dumps(schema_of(_allowed(arguments.ruleset, arguments)), indent=2))
+
+
+def new_ruleset(arguments: Namespace) -> None:
+    from turnwright.testing.starter import create_package
+
+    folder = create_package(arguments.name, Path())
+    if arguments.json:
+        print_json({"ruleset": arguments.name, "folder": str(folder)})
+    else:
+        pip = f"{shlex.quote(sys.executable)} -m pip install -e ./{folder}"
+        print(f"Made {folder}/. To install it and play:\n\n  {pip}\n  turnwright play {arguments.name}")

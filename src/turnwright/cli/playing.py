@@ -9,6 +9,7 @@ from turnwright import api
 from turnwright.cli import inputs
 from turnwright.cli.session import Session
 from turnwright.engine.errors import Refusal
+from turnwright.engine.scenario import sample_titles
 from turnwright.engine.typed import whole_number
 
 
@@ -61,12 +62,12 @@ def resume(arguments: Namespace) -> int:
 
 
 def welcome(arguments: Namespace) -> int:
-    from turnwright.cli.library import Questions, samples_of
+    from turnwright.cli.library import Questions
     from turnwright.cli.main import run
     from turnwright.engine import gate
 
     offered = [ruleset for ruleset in api.all_rulesets() if not ruleset.mature or gate.is_remembered()]
-    choices = {f"{ruleset.name}/{name}": title for ruleset in offered for name, title in samples_of(ruleset).items()}
+    choices = {f"{ruleset.name}/{name}": title for ruleset in offered for name, title in sample_titles(ruleset).items()}
     unfinished = [one for one in api.saved() if not one.outcome and one.ruleset in (each.name for each in offered)][:3]
     choices |= {one.id: f"go on with {one.title}" for one in unfinished}
     choice = Questions().choose("Turnwright. What shall we play?", choices)

@@ -2,6 +2,7 @@
 
 import json
 import re
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, NoReturn
@@ -65,6 +66,13 @@ def give(encounter: Encounter, line: str, seat: Seat = HOST) -> None:
         raise Refusal(illegal.phrase.masked(hidden)) from None
 
 
+def is_signal(encounter: Encounter, line: str, seat: Seat) -> bool:
+    """Whether a line is a safety signal or a withdrawal, which is welcome whatever has happened meanwhile."""
+    with suppress(Refusal):
+        return _Reading(encounter, seat, line.strip(), menus.default_speaker(encounter, seat)).is_signal()
+    return False
+
+
 def reinforce(encounter: Encounter, document: Document, seat: Seat = HOST) -> None:
     """`add`, for a file that has been read."""
     _Reading(encounter, seat, "add", None).require_master()
@@ -99,6 +107,17 @@ class _Reading:
         if self.verb in _USAGE:
             return self._table_command()
         return self._faces() if isinstance(self.encounter.frame.waiting, DieWanted) else self._unknown()
+
+    def is_signal(self) -> bool:
+        if self.verb == "as":
+            speaker, rest = self._character(own=True)
+            return _Reading(self.encounter, self.seat, rest, speaker).is_signal()
+        if self.verb == "end":
+            return fold(self.text).startswith("scene")
+        if self.verb in (usage.split()[0] for usage in (*SIGNALS, *LEAVING)):
+            return True
+        act = self._ruleset_act()
+        return act is not None and act.kind == "interject" and self.encounter.is_signal(act)
 
     def _ruleset_act(self) -> Act | None:
         try:
@@ -192,6 +211,8 @@ class _Reading:
         )
         if who is None:
             self._usage()
+        if verb == "rejoin" and who.name in self.seat.stands_in:
+            raise Refusal(f"Only {who.name}'s player can bring them back. The host can make a link for that seat.")
         if who.withdrawn != (verb == "withdraw"):
             self.encounter.perform(Act(verb, who.index))
 

@@ -109,16 +109,20 @@ def _named(table: Document, path: str) -> tuple[Document, str] | None:
     return min(found, key=lambda pair: len(pair[1]), default=None)
 
 
+def copies_of(character: Any) -> int:
+    count = whole_number(str(character.get("count"))) if isinstance(character, dict) and "name" in character else None
+    return max(count or 1, 1)
+
+
 def make_copies(document: Document) -> None:
     """Replace each character that has a `count` by that many numbered ones."""
     if not isinstance(document.get("characters"), list):
         return
     characters: list[Any] = []
     for character in document["characters"]:
-        count = whole_number(str(character.get("count"))) if isinstance(character, dict) else None
-        if len(characters) + max(count or 1, 1) > MAX_CHARACTERS:
+        if len(characters) + (count := copies_of(character)) > MAX_CHARACTERS:
             raise Refusal(f"There are more characters than the limit of {MAX_CHARACTERS:,}.")
-        if count and count > 1 and "name" in character:
+        if count > 1:
             original = {key: value for key, value in character.items() if key != "count"}
             characters += [copy.deepcopy(original) | {"name": f"{original['name']} {n + 1}"} for n in range(count)]
         else:

@@ -27,6 +27,10 @@ def remember() -> None:
     (data_folder() / _MARKER).write_text("Delete this file to turn the mature rulesets off.\n", encoding="utf-8")
 
 
+def forget() -> None:
+    (data_folder() / _MARKER).unlink(missing_ok=True)
+
+
 def require_consent(ruleset: Ruleset, adults: bool) -> None:
     if ruleset.mature and not (adults or is_remembered()):
         raise ConsentNeeded(ruleset)

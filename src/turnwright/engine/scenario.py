@@ -20,7 +20,9 @@ from turnwright.engine.ruleset import Ruleset, ruleset_named, ruleset_names
 from turnwright.engine.sheet import AnySheet
 from turnwright.engine.state import AnyState, Themed
 from turnwright.engine.typed import fold
+from turnwright.engine.values import Value
 
+Location = tuple[str | int, ...]
 Source = str | Path | Mapping[str, Any]
 Overrides = Mapping[str, Any]
 
@@ -28,7 +30,7 @@ Overrides = Mapping[str, Any]
 class SheetError(Refusal):
     """A refusal that knows which key of the document caused it."""
 
-    def __init__(self, message: str, location: tuple[str | int, ...]) -> None:
+    def __init__(self, message: str, location: Location) -> None:
         super().__init__(message)
         self.location = location
 
@@ -77,7 +79,7 @@ def load(
         document = documents.tidy(written)
         ruleset = ruleset_of(document)
         gate.require_consent(ruleset, adults)
-        sections = {place.partition(".")[0] for place in _running_keys(ruleset)} | ruleset.sheet.model_fields.keys()
+        sections = {place.partition(".")[0] for place in running_keys(ruleset)} | ruleset.sheet.model_fields.keys()
         overrides = dict(overrides or {})
         if "ruleset" in map(fold, overrides):
             raise Refusal("The ruleset cannot be overridden: an encounter has one ruleset.")
@@ -131,6 +133,10 @@ def sample_of(ruleset: Ruleset, sample: str) -> Path:
     return ruleset.samples[key]
 
 
+def sample_titles(ruleset: Ruleset) -> dict[str, str]:
+    return {name: read(file).get("title", name) for name, file in ruleset.samples.items()}
+
+
 def ruleset_of(document: Document) -> Ruleset:
     if "ruleset" not in document:
         raise SheetError(f'The key ruleset is required, as in ruleset = "NAME".{nearest("", ruleset_names())}', ())
@@ -161,11 +167,12 @@ def from_document(document: Document) -> Scenario:
         character.adult, character.age = getattr(written, "adult", False), getattr(written, "age", None)
     if starts:
         known = {fold(place.path): place for place in paths.places(state)}
-        for path in starts.keys() - known.keys():
-            paths.place_named(state, path)
-        for path, place in known.items():  # in the order of VALUES, whatever the file's order
-            if path in starts:
-                place.write(state, starts[path])
+        for path in sorted(starts.keys() - known.keys()) + [path for path in known if path in starts]:
+            value, location = starts[path]  # in the order of VALUES, whatever the file's order
+            try:
+                (known.get(path) or paths.place_named(state, path)).write(state, value)
+            except Refusal as refusal:
+                raise SheetError(str(refusal), location) from None
     for theme in (*sheet.table.lines, *sheet.table.boundaries):
         bar_theme(ruleset, state, theme)
     check_state(ruleset, state)
@@ -233,31 +240,31 @@ def _pin_maximum(document: Document, place: paths.Place, sections: set[str]) -> 
 
 
 @cache
-def _running_keys(ruleset: Ruleset) -> set[str]:
+def running_keys(ruleset: Ruleset) -> dict[str, tuple[type, Value]]:
     """Each `section.key` that is a value of the state and not a field of the sheet."""
-    keys = set()
+    keys = {}
     for section in paths.sections_of(ruleset.state):
         for value in paths.values_of(section.cls):
             name = section.field or value.name.partition(".")[0]
             if value.attribute not in keys_at(ruleset.sheet, (name, 0) if section.many else (name,)):
-                keys.add(f"{name}.{value.attribute}")
+                keys[f"{name}.{value.attribute}"] = section.cls, value
     return keys
 
 
-def _take_running_values(ruleset: Ruleset, document: Document) -> dict[str, Any]:
-    running, starts = _running_keys(ruleset), {}
+def _take_running_values(ruleset: Ruleset, document: Document) -> dict[str, tuple[Any, Location]]:
+    running, starts = running_keys(ruleset), {}
     for section in {key.partition(".")[0] for key in running} & document.keys():
         held = document[section]
-        for table in [held] if isinstance(held, dict) else tables_in(held):
-            owner = section if table is held else table.get("name")
+        for index, table in enumerate([held] if isinstance(held, dict) else tables_in(held)):
+            owner, location = (section, (section,)) if table is held else (table.get("name"), (section, index))
             for key in [key for key in table if f"{section}.{key}" in running]:
-                starts[fold(f"{' '.join(str(owner).split())}.{key}")] = table.pop(key)
+                starts[fold(f"{' '.join(str(owner).split())}.{key}")] = table.pop(key), (*location, key)
         if held == {} and section not in ruleset.sheet.model_fields:
             del document[section]
     return starts
 
 
-def keys_at(model: Any, location: tuple[str | int, ...]) -> dict[str, Any]:
+def keys_at(model: Any, location: Location) -> dict[str, Any]:
     """The keys, with their types, of the table at a place in a sheet."""
     if isinstance(model, type) and issubclass(model, BaseModel):
         keys = {field.alias or name: field.annotation for name, field in model.model_fields.items()}
@@ -286,7 +293,7 @@ def _sheet_error(ruleset: Ruleset, document: Document, error: ValidationError) -
         return SheetError(f"{place}{' ' if problem['type'] == 'missing' else ': '}{paths.explain(problem)}", location)
     known = list(keys_at(ruleset.sheet, location[:-1]))
     if len([step for step in location if isinstance(step, str)]) == 2:
-        known += [key.partition(".")[2] for key in sorted(_running_keys(ruleset)) if key.startswith(f"{location[0]}.")]
+        known += [key.partition(".")[2] for key in sorted(running_keys(ruleset)) if key.startswith(f"{location[0]}.")]
     return SheetError(f"{place}: unknown key.{nearest(str(location[-1]), known)}", location)
 
 

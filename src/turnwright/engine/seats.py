@@ -9,6 +9,7 @@ class Seat:
     master: bool = False  # may give the game master's commands
     sees_hidden: bool = False
     local: bool = False  # is at the machine, so may name its files
+    stands_in: frozenset[str] = frozenset()  # those of its characters that belong to an absent player
 
     def speaks_for(self, name: str) -> bool:
         return self.characters is None or name in self.characters

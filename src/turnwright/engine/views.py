@@ -8,11 +8,12 @@ from turnwright.engine.encounter import Encounter
 from turnwright.engine.journal import Act, Entry
 from turnwright.engine.phrases import Phraser
 from turnwright.engine.questions import Asked, DieWanted, Offer
+from turnwright.engine.rulebook import Rule
 from turnwright.engine.seats import Seat
 from turnwright.engine.state import Character, Options
 from turnwright.engine.typed import fold
 from turnwright.engine.values import Show
-from turnwright.engine.words import Commands, Level, Word
+from turnwright.engine.words import Commands, Level, Line, Word
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,7 @@ class Reading:
     top: int  # of its meter, or 0
     prominent: bool
     hidden: bool
+    writable: bool
 
     @property
     def text(self) -> str:
@@ -75,6 +77,7 @@ class Waiting:
     menu: Menu  # without its choices for a seat that cannot answer
     yours: bool
     standing: bool = False  # `always` may answer it
+    halt: bool = False  # it is the table's question, and not the rules'
 
 
 @dataclass(frozen=True)
@@ -115,8 +118,14 @@ class View:
     def values(self) -> dict[str, Any]:
         return {path: value for path, value in paths.read_all(self.state).items() if path not in self.hidden}
 
-    def cards(self) -> list[Card]:
-        """Shared values first, then the characters in turn order."""
+    def rules(self) -> list[Rule]:
+        """In the table's own terms, and without those that a Line covers."""
+        ruleset, label = self.encounter.ruleset, self.encounter.labels
+        kept = (rule for rule in ruleset.rules.values() if self._lines.isdisjoint(ruleset.themes_of(Line(rule.id, ""))))
+        return [Rule(rule.id, label(rule.title), label(rule.text)) for rule in kept]
+
+    def cards(self, everything: bool = True) -> list[Card]:
+        """Shared values first, then the characters in turn order. Without `everything`, only what is prominent."""
         encounter, state, cards = self.encounter, self.state, {}
         sections = {section.cls: section.field for section in paths.sections_of(type(state))}
         for index in dict.fromkeys([*state.order, *range(len(state.characters))]):
@@ -129,12 +138,17 @@ class View:
             cards[one.name] = card
         for place in paths.places(state):
             value = place.value
+            if value.show is Show.SHEET and not everything:
+                continue
             if value.theme is not None and self._lines.intersection(encounter.ruleset.widened([value.theme.word])):
+                continue
+            hidden, shown = place.path in self.hidden, place.read(state)
+            prominent = value.show is Show.ALWAYS or (value.show is Show.SET and (hidden or bool(shown)))
+            if not (prominent or everything):
                 continue
             if place.owner not in cards:
                 name = getattr(place.record, "name", encounter.labels(place.owner.title()))
                 cards[place.owner] = Card(name, sections[type(place.record)])
-            hidden, shown = place.path in self.hidden, place.read(state)
             if (
                 isinstance(shown, str | list)
                 and not value.character
@@ -151,8 +165,9 @@ class View:
                     self._phrase(value.label or default, {"it": place.record}).text,
                     None if hidden else shown,
                     top,
-                    value.show is Show.ALWAYS or (value.show is Show.SET and (hidden or bool(shown))),
+                    prominent,
                     place.path in encounter.frame.position.hidden,
+                    paths.is_writable(type(place.record), value),
                 )
             )
         return sorted(cards.values(), key=lambda card: (card.section == "options", card.section == "characters"))
@@ -202,7 +217,7 @@ class View:
         return Waiting(name, "command", self.menu(waiting) if yours else Menu("", []), yours, standing)
 
     def _table_question(self, who: str | None, prompt: str, words: tuple[str, ...], yours: bool) -> Waiting:
-        return Waiting(who, "command", Menu(prompt, [Choice(word, word) for word in words if yours]), yours)
+        return Waiting(who, "command", Menu(prompt, [Choice(word, word) for word in words if yours]), yours, halt=True)
 
     def log(self, since: int = 0, details: bool = False) -> list[LogLine]:
         """The lines of command number `since` and later. `details` adds those that are otherwise only for `why`."""

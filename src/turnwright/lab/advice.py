@@ -189,10 +189,10 @@ def hint(encounter: Encounter, seat: Seat, progress: Progress) -> Hint:
 
 
 def forecast(encounter: Encounter, seat: Seat, line: str, progress: Progress) -> Forecast:
-    """What the command would change by the end of its action. Follow-up questions get the default bot's answers."""
+    """What the command would change by the end of its action. The default bot supplies missing words and answers."""
     who = _asker(encounter, seat)
     try:
-        spoken = encounter.rehearse(Act("answer", who.index, tuple(split(line))))
+        spoken = encounter.rehearse(Act("answer", who.index, tuple(split(line))), bot_picker(DEFAULT, seeded(0)))
     except Illegal as illegal:
         raise Refusal(f"{line} is not one of {who.name}'s moves now." if illegal.unknown else str(illegal)) from None
     places, now = gauged_places(encounter.state), encounter.state

@@ -30,9 +30,9 @@ _SCHEMA = (
         id TEXT NOT NULL REFERENCES encounters ON DELETE CASCADE, number INTEGER NOT NULL, record TEXT NOT NULL,
         PRIMARY KEY (id, number))""",
     "CREATE TABLE erasures (number INTEGER PRIMARY KEY AUTOINCREMENT, rebuilt INTEGER NOT NULL DEFAULT 0)",
-    """CREATE TABLE seats (
-        token TEXT PRIMARY KEY, id TEXT NOT NULL REFERENCES encounters ON DELETE CASCADE, role TEXT NOT NULL,
-        name TEXT NOT NULL, agreed INTEGER NOT NULL DEFAULT 0)""",
+    """CREATE TABLE links (
+        digest TEXT PRIMARY KEY, id TEXT NOT NULL REFERENCES encounters ON DELETE CASCADE, role TEXT NOT NULL,
+        name TEXT NOT NULL, UNIQUE (id, role, name))""",
     f"PRAGMA user_version = {FORMAT}",
 )
 

@@ -7,7 +7,6 @@ from typing import NamedTuple
 from turnwright.engine.encounter import Encounter
 from turnwright.engine.scenario import Scenario
 from turnwright.engine.seats import HOST
-from turnwright.engine.typed import fold
 from turnwright.engine.views import View
 from turnwright.lab.gauges import FIRST_VALUE, OUTCOME, ROUND
 from turnwright.lab.jobs import Job
@@ -79,19 +78,9 @@ class Figures:
 
     def rules(self) -> list[tuple[str, str, float]]:
         """Each rule's id, title and events in a run, most frequent first. A Line leaves its rules out."""
-        ruleset, lines = self._job.ruleset, set(map(fold, self._view.lines))
-        lined = {
-            rule
-            for theme, ids in ruleset.themes.items()
-            if lines.intersection(ruleset.widened([theme.word]))
-            for rule in ids.split()
-        }
-        label = self._view.encounter.labels
-        return [
-            (rule, label(ruleset.rules[rule].title) if rule in ruleset.rules else "", count / self._result.runs)
-            for rule, count in Counter(self._result.rules).most_common()
-            if rule not in lined
-        ]
+        titles, runs = {rule.id: rule.title for rule in self._view.rules()}, self._result.runs
+        counts = Counter(self._result.rules).most_common()
+        return [(rule, titles[rule], count / runs) for rule, count in counts if rule in titles]
 
     def notable(self) -> list[Notable]:
         """Runs are compared by their last values, each scaled by its spread.

@@ -1,0 +1,110 @@
+"""The application, and the server that runs it."""
+
+import asyncio
+import socket
+from collections.abc import AsyncIterator, Callable, Iterable
+from contextlib import asynccontextmanager
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import uvicorn
+from fastapi import FastAPI, Request
+from fastapi.concurrency import run_in_threadpool
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import Response
+from fastapi.staticfiles import StaticFiles
+from starlette.exceptions import HTTPException
+
+from turnwright import __version__
+from turnwright.engine.errors import Refusal, RulesError
+from turnwright.engine.scenario import SheetError
+from turnwright.engine.typed import printable
+from turnwright.store.database import Conflict
+from turnwright.web import hosting, lab, playing
+from turnwright.web.guard import Guard
+from turnwright.web.hall import Hall
+from turnwright.web.models import Problem
+
+TIDY_SECONDS = 3
+
+
+async def _problem(request: Request, error: Exception) -> Response:
+    status, message, headers = 409 if isinstance(error, Conflict) else 400, str(error), None
+    if isinstance(error, HTTPException):
+        status, message, headers = error.status_code, error.detail, error.headers
+    elif isinstance(error, RequestValidationError):
+        first = error.errors()[0]
+        message = f"{'.'.join(map(str, first['loc']))[:200]}: {first['msg']}."
+    location = error.location if isinstance(error, SheetError) else ()
+    steps = [printable(step) if isinstance(step, str) else step for step in location]
+    problem = Problem(error=printable(message), location=steps)
+    return Response(problem.model_dump_json(), status, headers, "application/json")
+
+
+def create_app(hall: Hall, urls: Iterable[str] = ()) -> Guard:
+    @asynccontextmanager
+    async def lifespan(app: FastAPI) -> AsyncIterator[None]:
+        async def keep_tidy() -> None:
+            while True:
+                await asyncio.sleep(TIDY_SECONDS)
+                await run_in_threadpool(hall.tidy)
+
+        task = asyncio.create_task(keep_tidy())
+        yield
+        task.cancel()
+
+    app = FastAPI(
+        title="Turnwright",
+        version=__version__,
+        openapi_url="/api/openapi.json",
+        docs_url=None,  # these pages would load scripts from elsewhere
+        redoc_url=None,
+        lifespan=lifespan,
+        responses={"4XX": {"model": Problem, "description": "Refused, with nothing changed"}},
+        exception_handlers=dict.fromkeys((Refusal, RulesError, HTTPException, RequestValidationError), _problem),
+    )
+    app.state.hall = hall
+    for module in (playing, hosting, lab):
+        app.include_router(module.router)
+    app.mount("/", StaticFiles(directory=Path(__file__).parent / "static", html=True))
+    return Guard(app, list(urls))
+
+
+def _origin(url: str) -> str:
+    try:
+        parts = urlsplit(url)
+        if parts.scheme in ("http", "https") and parts.hostname and not parts.path.strip("/"):
+            return f"{parts.scheme}://{parts.netloc}"
+    except ValueError:
+        pass
+    raise Refusal(f"Write --url as https://table.example.org, with no path, not {url}.")
+
+
+def serve(host: str, port: int, urls: Iterable[str], adults: bool, announce: Callable[[str], None]) -> None:
+    """Run until stopped. `announce` gets the host's link once the port is open."""
+    origins, hall = list(map(_origin, urls)), Hall(adults)
+    try:
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        listener = socket.create_server((host, port), family=family, backlog=2048)
+    except (OSError, OverflowError) as error:
+        raise Refusal(f"Cannot listen on {host} port {port}: {error}. Choose another with --port.") from None
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # connections inherit it
+    name = {"0.0.0.0": "127.0.0.1", "::": "[::1]"}.get(host, f"[{host}]" if ":" in host else host)
+    origins.append(f"http://{name}:{listener.getsockname()[1]}")
+
+    class Server(uvicorn.Server):
+        async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+            for table in hall.tables():
+                hall.forget(table)
+            await super().shutdown(sockets)
+
+    # An access log would tie a safety signal to an address.
+    config = uvicorn.Config(
+        create_app(hall, origins),
+        log_level="warning",
+        access_log=False,
+        server_header=False,
+        timeout_graceful_shutdown=3,
+    )
+    announce(f"{origins[0]}/#{hall.host_secret}")
+    Server(config).run([listener])

@@ -1,0 +1,75 @@
+"""The lab's jobs. Each is the command line in a process of low priority, so that none can stall play."""
+
+import asyncio
+import json
+import os
+import signal
+import sys
+import tempfile
+from collections import OrderedDict
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from starlette.exceptions import HTTPException
+
+from turnwright.engine.errors import Refusal
+from turnwright.engine.folders import cache_folder
+from turnwright.store.links import new_secret
+
+SECONDS, GRACE = 50, 8  # a job is then stopped, and gives what it has
+MAX_JOBS, KEPT_REPORTS = 2, 20
+OUTPUT = "output"
+
+
+class Lab:
+    def __init__(self) -> None:
+        self.reports: OrderedDict[str, str] = OrderedDict()
+        self._running = 0
+
+    def keep(self, page: str) -> str:
+        self.reports[key := new_secret()] = page
+        if len(self.reports) > KEPT_REPORTS:
+            self.reports.popitem(last=False)
+        return key
+
+    async def run(self, words: list[str], files: dict[str, str]) -> tuple[dict[str, Any], str]:
+        """A command's JSON, and what it wrote to the file OUTPUT."""
+        if self._running >= MAX_JOBS:
+            raise HTTPException(429, f"The lab runs {MAX_JOBS} jobs at a time. Try again when one is done.")
+        if any("\0" in word for word in words):
+            raise Refusal("Text cannot hold the control character U+0000.")
+        self._running += 1
+        try:
+            with tempfile.TemporaryDirectory() as folder:
+                for name, text in files.items():
+                    Path(folder, name).write_text(text, encoding="utf-8")
+                result = json.loads(await _finish(words, folder) or '{"error": "The job did not finish in time."}')
+                if "error" in result or not Path(folder, OUTPUT).exists():
+                    raise Refusal(result.get("error", "The job had no result in time."))
+                return result, Path(folder, OUTPUT).read_text(encoding="utf-8")
+        finally:
+            self._running -= 1
+
+
+async def _finish(words: list[str], folder: str) -> bytes:
+    process = await asyncio.create_subprocess_exec(
+        *(sys.executable, "-m", "turnwright", *words),
+        cwd=folder,
+        env=os.environ | {"TURNWRIGHT_CACHE": str(cache_folder().resolve())},
+        stdin=asyncio.subprocess.DEVNULL,
+        stdout=asyncio.subprocess.PIPE,
+        stderr=asyncio.subprocess.DEVNULL,
+    )
+    output = asyncio.ensure_future(process.communicate())
+    try:
+        with suppress(ProcessLookupError):
+            if sys.platform != "win32":
+                os.setpriority(os.PRIO_PROCESS, process.pid, 15)
+            if not (await asyncio.wait([output], timeout=SECONDS))[0]:
+                process.send_signal(signal.SIGTERM if sys.platform == "win32" else signal.SIGINT)
+                await asyncio.wait([output], timeout=GRACE)
+    finally:
+        with suppress(ProcessLookupError):
+            process.kill()
+    return (await output)[0]
