@@ -241,6 +241,8 @@ class LiveTable:
             bar = barred[0]
             self._refuse(f"{join([*command.shown, labels(bar.word)])} is not legal: ", bar.rule, bar)
         if not command.rest:
+            if (unsaid := asked.silence_bar) and command.cue and not (self._picker and command.cue.typed):
+                self._refuse(f"{join(command.shown)} is not legal: ", unsaid.rule, unsaid)
             only = OMITTED if asked.optional else asked.offers[0].option if asked.forced and not asked.first else None
             option = self._unspoken(asked, only if command.cue or not asked.forced else asked.offers[0].option)
         else:

@@ -45,6 +45,11 @@ class Asked:
         return any(offer.option == OMITTED for offer in self.offers)
 
     @property
+    def silence_bar(self) -> Offer | None:
+        """Why this word has to be said, even if it has no alternative."""
+        return next((bar for bar in self.bars if bar.option == OMITTED), None)
+
+    @property
     def forced(self) -> bool:
         return self.span[0] == self.span[1] if self.span else len(self.offers) == 1
 

@@ -179,7 +179,7 @@ class View:
             else ""
         )
         choices = [self._choice(offer) for offer in asked.offers if offer.word]
-        barred = [self._choice(offer) for offer in asked.bars if not self._is_lined_out(offer)]
+        barred = [self._choice(offer) for offer in asked.bars if offer.word and not self._is_lined_out(offer)]
         return Menu(prompt, choices, asked.span[:2] if asked.span else None, asked.optional, asked.secret, barred)
 
     def _is_lined_out(self, offer: Offer) -> bool:

@@ -97,13 +97,14 @@ def menu(guest: AGuest, given: models.Words) -> models.Continuation:
             raise Refusal(f"{words[0]} is not legal now.")
         try:
             while (asked := menus.next_question(encounter, replace(act, words=tuple(words)))) and asked.forced:
-                if asked.optional:
+                if asked.optional or asked.silence_bar:
                     break
                 words.append(str(asked.span[0]) if asked.span else asked.offers[0].word)
         except Illegal as illegal:
             raise Refusal(illegal.phrase.masked(seen.hidden)) from None
         line = join(["as", speaker.name, *words] if speaker and act.kind == "interject" else words)
-        return models.Continuation(line, words, seen.menu(asked) if asked and not asked.forced else None)
+        more = asked and (asked.silence_bar or not asked.forced)
+        return models.Continuation(line, words, seen.menu(asked) if asked and more else None)
 
 
 @router.get("/sheet")
