@@ -116,7 +116,7 @@ def offer_pleasure(table: Table, battle: Battle, foe: Fighter) -> None:
 
 def offer_coerce(table: Table, battle: Battle, foe: Fighter) -> None:
     """P14."""
-    if not battle.plays(Theme.COERCION):
+    if not battle.allows(Theme.COERCION):
         table.bar(Verb.COERCE, "P14", RULED_OUT)
     elif foe.grappling == NOBODY:
         table.bar(Verb.COERCE, "P14", "{foe} grapples no one", foe=foe)

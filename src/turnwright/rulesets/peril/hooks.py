@@ -62,7 +62,7 @@ def join(table: Table, battle: Battle, who: Fighter) -> None:
 
 def direct(table: Table, battle: Battle) -> None:
     """P23: the game master calls for a fetish test from anyone, at no AP."""
-    if battle.plays(Theme.FETISHES):
+    if battle.allows(Theme.FETISHES):
         table.offer(Verb.FETISH, NEVER, note="free")
     else:
         table.bar(Verb.FETISH, "P23", RULED_OUT)

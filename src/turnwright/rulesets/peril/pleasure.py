@@ -163,7 +163,7 @@ def drop_lapsed(table: Table, battle: Battle) -> None:
     """P13, P14: no coercion or engagement outlasts its theme, and a Refractory foe coerces no one."""
     for index in battle.foes:
         foe = battle.characters[index]
-        if foe.refractory or not battle.plays(Theme.COERCION):
+        if foe.refractory or not battle.allows(Theme.COERCION):
             end_coercion_by(table, battle, foe)
         if not battle.allows(Theme.SEXUAL):
             foe.zone = Zone.NONE
@@ -171,7 +171,7 @@ def drop_lapsed(table: Table, battle: Battle) -> None:
 
 def may_conceive(battle: Battle, hero: Fighter) -> bool:
     """P22."""
-    return hero.fertile and not hero.pregnant and battle.plays(Theme.PREGNANCY)
+    return hero.fertile and not hero.pregnant and battle.allows(Theme.PREGNANCY)
 
 
 def test_pregnancy(table: Table, battle: Battle, hero: Fighter) -> None:

@@ -104,7 +104,7 @@ def note_face(table: Table, battle: Battle, who: Fighter, face: int, other: Figh
     else:
         event, when = Said.EPIC_FAILURE if face == 100 else Said.CRITICAL_FAILURE, When.CRITICAL_FAILURE
     table.emit(event, who=who, face=face)
-    if face in (69, 100) and who.hero and purpose != Roll.FETISH and battle.plays(Theme.FETISHES):
+    if face in (69, 100) and who.hero and purpose != Roll.FETISH and battle.allows(Theme.FETISHES):
         table.emit(Said.FETISH_TRIGGERED, hero=who, face=face)
         test_fetish(table, battle, who)
     traits.trigger(table, battle, who, when, other)

@@ -10,11 +10,10 @@ from pydantic import BeforeValidator, Field, model_validator
 from turnwright.engine import AdultSheet, Count, Name, Part, Positive, Refusal, Sheet, Signed, fold, nearest
 from turnwright.engine.effects import EffectSheet
 from turnwright.engine.effects.state import UNLIMITED
-from turnwright.rulesets.peril.state import FOES, HEROES, ZONES, Battle, Fighter, PerilOptions, Role, Theme, When, Zone
+from turnwright.rulesets.peril.state import FOES, HEROES, ZONES, Battle, Fighter, PerilOptions, Role, When, Zone
 from turnwright.rulesets.peril.traits import VOCABULARY
 
 ALLOWANCES = {Role.HERO: 2, Role.COMMON: 2, Role.HENCHMAN: 3, Role.BOSS: 3, Role.RAID: 4}  # P7
-WITHIN_SEXUAL = {theme.word for theme in (Theme.COERCION, Theme.PREGNANCY, Theme.FETISHES)}
 
 
 @cache
@@ -94,9 +93,6 @@ def build(sheet: PerilSheet) -> Battle:
     VOCABULARY.equip(fighters, [one.effects() for one in sheet.characters])
     for fighter in fighters:
         _check_choices(fighter)
-        for themed in (*fighter.effects, *fighter.lasting):
-            if WITHIN_SEXUAL.intersection(map(fold, themed.themes)):
-                themed.themes += (Theme.SEXUAL.word,)
     return Battle(
         options=sheet.options,
         characters=fighters,

@@ -126,7 +126,7 @@ def _set_grappling(battle: "Battle", foe: "Fighter", hero: int) -> None:
 @dataclass(slots=True, kw_only=True)
 class Fighter(Bearer):
     VALUES = (
-        Value("hp", "HP", Show.ALWAYS, meter="max_hp", carry=True),
+        Value("hp", "HP", Show.ALWAYS, meter="max_hp", carry="goes_on"),
         Value("ap", "AP", Show.SET, write=_set_ap),
         Value("pleasure", show=Show.ALWAYS, meter="next_climax", theme=Theme.SEXUAL),
         Value("climaxes", show=Show.SET, theme=Theme.SEXUAL),
@@ -139,7 +139,7 @@ class Fighter(Bearer):
         Value("disarmed", show=Show.SET),
         Value("dazed", show=Show.SET),
         Value("under", show=Show.SET),
-        Value("fetishes", show=Show.SET, theme=Theme.FETISHES, carry=True),
+        Value("fetishes", show=Show.SET, theme=Theme.FETISHES, carry="goes_on"),
         Value("fertile", only="hero", theme=Theme.PREGNANCY),
         Value("pregnancy_bonus", optional=True, only="hero", theme=Theme.PREGNANCY, carry=True),
         Value("pregnant", show=Show.SET, only="hero", theme=Theme.PREGNANCY, carry=True),
@@ -228,6 +228,11 @@ class Fighter(Bearer):
         self.taken = taken
 
     @property
+    def goes_on(self) -> bool:
+        """Into the next battle. A foe there who has the name of a defeated one is someone new."""
+        return self.hero or not self.down
+
+    @property
     def next_climax(self) -> int:
         return (self.pleasure // CLIMAX + 1) * CLIMAX
 
@@ -262,10 +267,6 @@ class Battle(State[Fighter, PerilOptions]):
 
     def rivals(self, who: Fighter) -> list[int]:
         return self.foes if who.hero else self.heroes
-
-    def plays(self, theme: Theme) -> bool:
-        """Whether a theme that is part of the sexual one is in play."""
-        return self.allows(theme) and self.allows(Theme.SEXUAL)
 
     def is_broken(self, hero: Fighter) -> bool:
         return hero.rank >= BROKEN and self.allows(Theme.SEXUAL)
