@@ -121,7 +121,7 @@ def check(table: Table, scene: Scene, who: Partner, stat: int, hampered: bool = 
     bonus = score(scene, who, stat)
     result = face + bonus
     table.emit(
-        Said.CHECKED, who=who, stat=Stat(stat), result=result, face=face, score=bonus, edge=lean, higher=lean > 0
+        Said.CHECKED, who=who, stat=Stat(stat), result=result, face=face, score=bonus, higher=lean > 0, lower=lean < 0
     )
     return result
 

@@ -16,6 +16,7 @@ DICE: tuple[tuple[int, ...], ...] = (
 """F20: for 1 to 18 Stamina."""
 
 OVERCOMES, LEVEL, YIELDS = 1, 0, -1
+STANDINGS = (LEVEL, OVERCOMES, YIELDS)  # against the same element, the next, and the one after
 
 
 class Play(NamedTuple):
@@ -36,7 +37,7 @@ class Play(NamedTuple):
 
 def standing(move: Move, against: Move) -> int:
     """F28: tease overcomes thrust, thrust overcomes grind, and grind overcomes tease."""
-    return (LEVEL, OVERCOMES, YIELDS)[(against.element - move.element) % 3]
+    return STANDINGS[(against.element - move.element) % 3]
 
 
 def toward_zero(number: int, by: int) -> int:
@@ -61,7 +62,9 @@ def prowess_roll(table: Table, scene: Scene, who: Partner, stamina: int) -> int:
             total = second
     prowess = score(scene, who, Stat.PROWESS)
     result = toward_zero(total, prowess)
-    table.emit(Said.PROWESS_ROLLED, who=who, result=result, total=total, prowess=prowess, edge=lean, nearer=lean > 0)
+    table.emit(
+        Said.PROWESS_ROLLED, who=who, result=result, total=total, prowess=prowess, nearer=lean > 0, further=lean < 0
+    )
     return result
 
 

@@ -133,7 +133,7 @@ class Said(Events):
     CHECKED = Event(
         "F1",
         "{who}'s {stat} Check is {result}.",
-        why="{face}{edge:?, the {higher:?higher|lower} of two dice,|} + {stat} {score}.",
+        why="{face}{higher:?, the higher of two dice,|}{lower:?, the lower of two dice,|} + {stat} {score}.",
         origin=Origin.RULING,
         level=Level.DETAIL,
     )
@@ -227,8 +227,8 @@ class Said(Events):
     PROWESS_ROLLED = Event(
         "F21",
         "{who}'s Prowess Roll is {result:+d}.",
-        why="Ardent - Timid is {total:+d}{edge:?, the {nearer:?nearer to|further from} zero of two totals|}. "
-        "Prowess {prowess} moves it toward zero.",
+        why="Ardent - Timid is {total:+d}{nearer:?, the nearer to zero of two totals|}"
+        "{further:?, the further from zero of two totals|}. Prowess {prowess} moves it toward zero.",
         level=Level.DETAIL,
     )
     DEALT = Event(
