@@ -100,7 +100,7 @@ def test_withdrawing_is_free_and_nothing_reaches_the_withdrawn(seed):
 
 
 @pytest.mark.parametrize("seed", SEEDS)
-@pytest.mark.parametrize("command", ["mode", "set table.mode"])
+@pytest.mark.parametrize("command", ["mode", "set table.mode", "set options.mode"])
 def test_a_raise_takes_every_yes_and_shows_no_one_who_declined(seed, command):
     answers = Random(seed).choices(["agree", "decline"], (2, 1), k=len(PLAYERS))
     logs = []
@@ -130,9 +130,11 @@ def test_nothing_else_raises_the_level(seed):
         assert game.values["table.mode"] == "classic"
 
 
-def test_a_withdrawn_player_is_not_outvoted():
+@pytest.mark.parametrize("absence", ["withdraw Bram", "remove Bram", "set Bram.exhaustion 6"])
+@pytest.mark.parametrize(("answer", "level"), [("agree", "unveiled"), ("decline", "veiled")])
+def test_a_player_whose_character_is_out_still_votes(absence, answer, level):
     game = somewhere(0, "veiled", main=True)
-    game.send("withdraw Bram", "mode unveiled")
-    while "agree" in game.waiting["options"]:
-        game.send("decline" if game.waiting["who"] == "Bram" else "agree")
-    assert game.values["table.mode"] == "veiled"
+    game.send(absence, "mode unveiled", "agree")
+    game.seen_by("Bram").send(answer)
+    game.send("agree")
+    assert game.values["table.mode"] == game.values["options.mode"] == level

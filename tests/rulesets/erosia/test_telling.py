@@ -1,5 +1,7 @@
 """What the table is told, and what goes on to the next encounter."""
 
+import pytest
+
 from turnwright import api
 from turnwright.rulesets.erosia import RULESET
 from turnwright.testing import scripted
@@ -21,6 +23,22 @@ def test_the_target_is_told_the_price_at_the_level_now_in_play():
     game.send("mode classic")
     assert "no reactions" in game.waiting["prompt"]
     assert "Arousal" not in game.waiting["prompt"] and "Swoon" not in game.waiting["prompt"]
+
+
+def test_the_target_is_told_where_a_veiled_failure_leads():
+    for desire, state in (("composed", "Stirred"), ("stirred", "Overwhelmed")):
+        game = scripted(SCENE, set={"options.mode": "veiled", "Ada.desire": desire})
+        game.send("use Song Ada")
+        assert f"a move to {state}." in game.waiting["prompt"]
+
+
+@pytest.mark.parametrize("theme", ["Climax", "Song"])
+def test_a_line_hides_what_the_log_has_said_of_it(theme):
+    game = scripted(SCENE, [1, 1, 1])
+    game.send("use Song Ada", "accept")
+    assert theme in " ".join(game.log())
+    game.send(f"line {theme}")
+    assert [line for line in game.log() if theme in line] == [f"The table draws a Line: {theme}."]
 
 
 def test_a_hidden_source_is_not_named():

@@ -28,8 +28,8 @@ RULESET = Ruleset(
     direct=master.direct,
     forget=bot.forget,
     goals={
+        "prevail": Goal(bot.prevail, "the chance that the side wins, or ends the scene with its own effect"),
         "win": Goal(bot.win, "the chance that the side wins"),
-        "conclude": Goal(bot.conclude, "the chance that an effect ends the scene"),
         "composure": Goal(bot.peaks, "the side's expected Climaxes and times Overwhelmed", least=True, chance=False),
     },
 )

@@ -1,7 +1,7 @@
 """How bots rank their options, and what best play aims for. None of it is a rule."""
 
 from turnwright.engine import ENDED, FIRST_TACTIC, NEVER, NOBODY
-from turnwright.rulesets.erosia import rules, sequence
+from turnwright.rulesets.erosia import rules, sequence, track
 from turnwright.rulesets.erosia.creature import Attack, Creature
 from turnwright.rulesets.erosia.fifth import attacks, conditions
 from turnwright.rulesets.erosia.state import DesireEffect, Scene
@@ -62,7 +62,7 @@ def effect_worth(scene: Scene, who: Creature, effect: DesireEffect, target: Crea
         worth += CONDITION
     if scene.unveiled:
         worth += PEAK * min(target.arousal + effect.arousal, Stage.CLIMAX) // Stage.CLIMAX if effect.arousal else 0
-    elif scene.veiled and target.desire + effect.arousal > 1:
+    elif scene.veiled and track.overwhelms(target, effect.arousal):
         worth += PEAK
     saves = max(save_worth(scene, effect, target, Ability.CON), save_worth(scene, effect, target, Ability.WIS))
     worth *= max(20 - saves, 1)
@@ -99,8 +99,10 @@ def win(scene: Scene, team: int) -> int:
     return scene.outcome == team
 
 
-def conclude(scene: Scene, team: int) -> int:
-    return scene.outcome == ENDED and scene.ending
+def prevail(scene: Scene, team: int) -> int:
+    """A negotiation or a rite has no winner (E30), so there a side aims to end the scene with an effect of its own."""
+    concluded = scene.outcome == ENDED and scene.concluder != NOBODY
+    return scene.characters[scene.concluder].team == team if concluded else win(scene, team)
 
 
 def peaks(scene: Scene, team: int) -> int:

@@ -113,6 +113,16 @@ def _read_auras(scene: Any, who: "Creature") -> list[str]:
     return sorted(effect.name for effect in scene.effects if who.ties[effect.tie].inside)
 
 
+def _read_attacks(scene: Any, who: "Creature") -> list[str]:
+    return [f"{attack.name} ({attack.bonus:+d}, {attack.damage.text})" for attack in who.attacks]
+
+
+def _read_features(scene: Any, who: "Creature") -> list[str]:
+    return [
+        feature.name + f" ({feature.uses} left)" * (feature.uses >= 0) for feature in who.effects if not feature.barred
+    ]
+
+
 @dataclass(slots=True, kw_only=True)
 class Creature(Bearer):
     VALUES = (
@@ -123,7 +133,7 @@ class Creature(Bearer):
         Value("desire", show=Show.ALWAYS, write=_write_desire),
         Value("max_libido", "Maximum Libido"),
         Value("libido", high="max_libido", meter="max_libido", carry=True),
-        Value("depleted", show=Show.SET),
+        Value("depleted", show=Show.SET, theme=Theme.CLIMAX),
         Value("climaxes", show=Show.SET, theme=Theme.CLIMAX),
         Value("overwhelms", show=Show.SET),
         Value("exhaustion", show=Show.SET, high=FATAL_EXHAUSTION, carry=True),
@@ -141,6 +151,8 @@ class Creature(Bearer):
         Value("proficiency"),
         *map(_score, Ability),
         Value("legendary"),
+        Value("attacks", read=_read_attacks),
+        Value("features", read=_read_features),
     )
 
     scores: list[int]

@@ -3,7 +3,7 @@
 from turnwright.engine import Table
 from turnwright.engine.effects import Aim, Effect, Effects, Vocabulary
 from turnwright.rulesets.erosia import presence, track
-from turnwright.rulesets.erosia.creature import LOOSE, Creature
+from turnwright.rulesets.erosia.creature import CONDITIONS, LOOSE, Creature
 from turnwright.rulesets.erosia.fifth import conditions, health, rolls
 from turnwright.rulesets.erosia.state import NO_CLIMAX, Scene
 from turnwright.rulesets.erosia.terms import Ability, Condition, Stat, Theme, When
@@ -141,7 +141,11 @@ VOCABULARY = Vocabulary(
     meters=tuple(stat for stat in Stat if stat <= Stat.EVADE),
     modifiers=tuple(stat for stat in Stat if stat >= Stat.ATTACK),
     tests=tuple(stat for stat in Stat if Stat.STR <= stat <= Stat.CHA),
-    themes=((When.CLIMAX, Theme.CLIMAX),),
+    themes=(
+        (When.CLIMAX, Theme.CLIMAX),
+        (When.OTHER_CLIMAX, Theme.CLIMAX),
+        *((Stat(condition), condition) for condition in CONDITIONS if condition <= Condition.CHARMED),
+    ),
 )
 FEATURES = Effects(
     read=read,

@@ -45,7 +45,8 @@ def withstand(table: Table, scene: Scene, who: Creature) -> None:
     for effect in scene.effects:
         if is_overwhelming(scene, effect, who) and scene.outcome == ONGOING:
             table.emit(Said.PRESSED, who=who, effect=effect)
-            table.ask(who, Ask.CONSENT_AT_FIVE if effect.intimate else Ask.WITHSTAND, effect=effect, target=who)
+            question = Ask.CONSENT_AT_FIVE if effect.intimate else Ask.WITHSTAND
+            table.ask(who, question, effect=effect, target=who, stakes=sequence.Stakes(scene, effect, who))
             if is_overwhelming(scene, effect, who):
                 _offer_answers(table, scene, effect, who)
             if sequence.conclude(table, scene, effect, who, table.choose()) == sequence.FAILED:
@@ -59,7 +60,7 @@ def break_free(table: Table, scene: Scene, who: Creature) -> None:
         if who.ties[effect.tie].held and scene.outcome == ONGOING:
             deepening = 0 if effect.intimate else _deepening(scene, effect, who)
             question = Ask.CONSENT_TO_STAY if effect.intimate else Ask.BREAK_FREE
-            table.ask(who, question, effect=effect, target=who, deepening=deepening)
+            table.ask(who, question, effect=effect, stakes=sequence.Stakes(scene, effect, who), deepening=deepening)
             if who.ties[effect.tie].held:
                 _offer_answers(table, scene, effect, who)
             result = sequence.conclude(table, scene, effect, who, table.choose())

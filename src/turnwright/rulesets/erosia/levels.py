@@ -38,7 +38,7 @@ def lower(table: Table, scene: Scene, mode: Mode) -> None:
 def propose(table: Table, scene: Scene, mode: Mode) -> None:
     """E5: it takes every player's yes. All are asked whatever the others said, so that nothing shows who declined."""
     scene.voting = True
-    answers = [agrees(table, scene, who, mode) for who in scene.characters if not (who.npc or who.removed)]
+    answers = [agrees(table, scene, who, mode) for who in scene.characters if not who.npc]
     if scene.voting and all(answers) and scene.outcome == ONGOING:
         scene.mode = mode
         table.emit(Said.RAISED, scene=scene)

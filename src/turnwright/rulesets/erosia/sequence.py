@@ -7,7 +7,7 @@ from turnwright.rulesets.erosia import bot, features, presence, track
 from turnwright.rulesets.erosia.creature import Creature
 from turnwright.rulesets.erosia.fifth import conditions, health, rolls
 from turnwright.rulesets.erosia.state import DesireEffect, Scene
-from turnwright.rulesets.erosia.terms import Ability, Alternative, Condition, Save, Stat, When
+from turnwright.rulesets.erosia.terms import Ability, Alternative, Condition, Reached, Save, Stat, When
 from turnwright.rulesets.erosia.wording import Ask, Roll, Said, Verb
 
 RESISTED, FAILED, MISSED = 0, 1, 2
@@ -34,12 +34,18 @@ class Stakes(NamedTuple):
         return self.scene.unveiled and self.points > 0
 
     @property
-    def steps(self) -> bool:
-        return self.scene.veiled and self.points > 0
+    def state(self) -> Reached | None:
+        """E7: where a failure would take the creature in Veiled play."""
+        reached = Reached.OVERWHELMED if track.overwhelms(self.who, self.points) else Reached.STIRRED
+        return reached if self.scene.veiled and self.points else None
 
     @property
     def alternative(self) -> bool:
         return self.scene.classic and self.points > 0
+
+    @property
+    def for_source(self) -> bool:
+        return self.alternative and self.effect.classic == Alternative.SOCIAL_ADVANTAGE
 
     @property
     def amount(self) -> bool:
@@ -261,9 +267,10 @@ def give(table: Table, scene: Scene, effect: DesireEffect, who: Creature, points
         source = scene.behind(effect, who)
         exempt = effect.ignores_limit or (source is not who and track.is_exempt(scene, source, who))
         known = effect.source if effect.overt else NOBODY
-        track.stir(
-            table, scene, who, points, track.Cause(known, effect.dc, exempt, effect.climax, effect.ends_encounter)
-        )
+        cause = track.Cause(known, effect.dc, exempt, effect.climax, effect.ends_encounter)
+        track.stir(table, scene, who, points, cause)
+        if scene.ending:
+            scene.concluder = effect.source
 
 
 def substitute(table: Table, scene: Scene, effect: DesireEffect, who: Creature) -> None:

@@ -144,14 +144,10 @@ def build(sheet: SceneSheet) -> Scene:
         characters=creatures,
         effects=[_effect(sheet, one, tie, creatures) for tie, one in enumerate(sheet.effects, 1)],
         climax_effects=[_climax_effect(one) for one in sheet.climax_effects],
-        mode=sheet.options.mode,
-        opening_mode=sheet.options.mode,
     )
 
 
 def check(scene: Scene) -> None:
-    if scene.options.mode != scene.opening_mode:
-        raise Refusal("options.mode is the level at which the scene opened. To change it now, say mode LEVEL (E5).")
     effects: list[DesireEffect | ClimaxEffect] = [*scene.effects, *scene.climax_effects]
     for effect in effects:
         if effect.condition > Condition.CHARMED:
@@ -204,7 +200,7 @@ def _effect(sheet: SceneSheet, one: DesireEffectSheet, tie: int, creatures: list
     worked_out = {"house", "themes", "source", "kind", "range", "dc", "damage", "amount", "climax"}
     return DesireEffect(
         **{key: value for key, value in one if key not in worked_out},
-        themes=_themes(one, kind.word, one.condition),
+        themes=_themes(one, kind.word, one.condition) + (one.classic.word,) * (one.classic == Alternative.CHARMED),
         tie=tie,
         source=source,
         kind=kind,

@@ -21,7 +21,9 @@ class Phase(Word):
 
 @dataclass(slots=True, kw_only=True)
 class SceneOptions(Options):
-    mode: Annotated[Mode, Field(description="The level of play at which the scene opens")] = Mode.VEILED
+    VALUES = (Value("mode", command="mode"),)
+
+    mode: Annotated[Mode, Field(description="The level of play")] = Mode.VEILED
     borrow_climax: Annotated[bool, Field(description="In Veiled play, Overwhelmed brings a Climax Effect")] = False
     borrow_save: Annotated[bool, Field(description="In Classic play, the target chooses its save")] = False
 
@@ -34,7 +36,7 @@ def unsigned(text: str) -> str:
     return text
 
 
-def _dice(name: str) -> Value:
+def _dice(name: str, label: str = "") -> Value:
     def read(scene: Any, owner: Any) -> str | int:
         return str(getattr(owner, name).text)
 
@@ -44,7 +46,7 @@ def _dice(name: str) -> Value:
         except ValueError as error:
             raise Refusal(f"{owner.name}.{name}: {error}") from None
 
-    return Value(name, read=read, write=write)
+    return Value(name, label, read=read, write=write)
 
 
 def _write_dc(scene: Any, effect: "DesireEffect", dc: int) -> None:
@@ -55,6 +57,7 @@ def _write_dc(scene: Any, effect: "DesireEffect", dc: int) -> None:
 class DesireEffect(Themed):
     VALUES = (
         Value("kind", fixed=True),
+        Value("range"),
         Value("dc", "DC", write=_write_dc),
         Value("save"),
         Value("arousal"),
@@ -112,7 +115,7 @@ class ClimaxEffect(Themed):
         Value("kind", fixed=True),
         _dice("damage"),
         _dice("healing"),
-        _dice("temp_hp"),
+        _dice("temp_hp", "Temporary HP"),
         Value("condition"),
         Value("arousal"),
     )
@@ -134,8 +137,6 @@ class Scene(State[Creature, SceneOptions]):
     options: SceneOptions
     effects: list[DesireEffect]
     climax_effects: list[ClimaxEffect]
-    mode: Mode
-    opening_mode: Mode
     phase: Phase = Phase.OPENING
     place: int = -1  # in the order
     acted: bool = False
@@ -143,7 +144,17 @@ class Scene(State[Creature, SceneOptions]):
     chaining: bool = False
     chain_dc: int = 0  # of the effect that began the chain
     ending: bool = False  # an effect has set off `ends_encounter`
+    concluder: int = NOBODY  # that effect's source
     withdrawal: bool = False  # one has come since the outcome was last judged
+
+    @property
+    def mode(self) -> Mode:
+        """E5: `table.mode` and `options.mode` are one value."""
+        return self.options.mode
+
+    @mode.setter
+    def mode(self, mode: Mode) -> None:
+        self.options.mode = mode
 
     @property
     def begun(self) -> bool:

@@ -16,7 +16,22 @@ class Desire(Word):
     STIRRED = 1
 
 
-class Stage(Word):
+class Title(Word):
+    """A term that the log capitalises. Being a Word lets the table's labels reach it."""
+
+    @property
+    def word(self) -> str:
+        return self.name.title()
+
+
+class Reached(Title):
+    """E7: where a step in Veiled play can lead."""
+
+    STIRRED = 1
+    OVERWHELMED = 2
+
+
+class Stage(Title):
     """E15: the stage at each point of Arousal."""
 
     COMPOSED = 0
@@ -27,19 +42,11 @@ class Stage(Word):
     OVERWHELMING = 5
     CLIMAX = 6
 
-    @property
-    def word(self) -> str:
-        return self.name.title()
 
-
-class Track(Word):
-    """The track's usual name. It is a Word so that the table's labels reach it."""
+class Track(Title):
+    """E25: the track's usual name."""
 
     AROUSAL = 0
-
-    @property
-    def word(self) -> str:
-        return self.name.title()
 
 
 class Ability(Word):

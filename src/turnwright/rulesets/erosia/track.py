@@ -41,9 +41,14 @@ def rise(table: Table, scene: Scene, who: Creature, points: int, cause: Cause) -
     return gain(table, scene, who, points, cause) if scene.unveiled else take_steps(table, scene, who, points, cause)
 
 
+def overwhelms(who: Creature, steps: int) -> bool:
+    """E7: Overwhelmed is the step after Stirred."""
+    return who.desire + steps > Desire.STIRRED
+
+
 def take_steps(table: Table, scene: Scene, who: Creature, steps: int, cause: Cause) -> bool:
     """E7: Composed, Stirred, Overwhelmed. Further steps are lost."""
-    if who.desire + steps > Desire.STIRRED:
+    if overwhelms(who, steps):
         table.emit(Said.OVERWHELMED, who=who, steps=steps, was=who.desire)
         return True
     who.desire = Desire.STIRRED
@@ -65,7 +70,9 @@ def gain(table: Table, scene: Scene, who: Creature, points: int, cause: Cause) -
         return False
     who.arousal += gained
     who.follow_arousal()
-    table.emit(Said.TOPPED if points > gained == top - was else Said.GAINED, who=who, was=was, points=points, up=gained)
+    table.emit(Said.PEAKED if who.arousal == Stage.CLIMAX else Said.GAINED, who=who, was=was, up=gained)
+    if points > gained == top - was:
+        table.emit(Said.SPILLED, who=who, was=was, points=points)
     if not was:
         features.trigger(table, scene, who, When.STIRRED, _party(scene, who, cause))
     elif cause.known != NOBODY and cause.known != who.index:

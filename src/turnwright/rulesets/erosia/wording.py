@@ -1,6 +1,7 @@
 """Everything that a scene says. It keeps to rule terms and numbers."""
 
 from turnwright.engine import Command, Commands, Event, Events, Level, Origin, Purpose, Purposes, Question, Questions
+from turnwright.rulesets.erosia.terms import Theme
 
 RULING, HOUSE = Origin.RULING, Origin.HOUSE
 DETAIL, OUTCOME, TURNING = Level.DETAIL, Level.OUTCOME, Level.TURNING
@@ -8,14 +9,16 @@ DETAIL, OUTCOME, TURNING = Level.DETAIL, Level.OUTCOME, Level.TURNING
 _SUM = "{throw.face} {throw.signed} = {throw.total}"
 _FROM = "{effect.overt:? from {effect.source:who}|}"
 _RANGE = "{effect.range:? (range: {effect.range})|}"
+_RISES = "{who}'s {who.track} rises to {who.arousal}: {who.stage}."
 _LASTS = "{held:?while the hold lasts|to the end of their next turn}"
 _PRICE = (
     "{effect.damage.nothing:?|{effect.damage.text} damage; }"
     "{effect.condition:?{effect.condition}; |}"
     "{effect.push:?a push of {effect.push} feet; |}"
     "{stakes.arousal:?{stakes.points} {target.track}|}"
-    "{stakes.steps:?{stakes.points} of the 2 steps from Composed to Overwhelmed|}"
+    "{stakes.state:?a move to {stakes.state}|}"
     "{stakes.alternative:?{effect.classic}|}"
+    "{stakes.for_source:? for its source|}"
     "{stakes.points:?|no change on the track}"
     "{stakes.amount:? ({effect.amount.text})|}."
     "{stakes.climax:? At the top of the track it brings {stakes.climax}.|}"
@@ -64,11 +67,12 @@ class Ask(Questions):
     FEATURE = Question("E10", "With which feature?")
     BREAK_FREE = Question(
         "E14",
-        "You are held by {effect}: DC {effect.dc}. Success ends the hold. "
+        "You are held by {effect}: {stakes.save}, DC {effect.dc}. Success ends the hold. "
         "Failing {deepening:?counts for {deepening} on the track|brings nothing more}.",
     )
     WITHSTAND = Question(
-        "E21", "You start your turn at 5, held by {effect}: DC {effect.dc}. Failing brings 1 {target.track}."
+        "E21",
+        "You start your turn at 5, held by {effect}: {stakes.save}, DC {effect.dc}. Failing brings 1 {target.track}.",
     )
     CONSENT = Question(
         "E10",
@@ -81,7 +85,7 @@ class Ask(Questions):
         "E21", "Does {effect} go on? " + _FREELY + " Accepting brings 1 {target.track}.", standing=False
     )
     LEVEL = Question("E5", "Which level of play?")
-    VOTE = Question("E5", "Raise the level of play to {mode}? Your answer stays secret.", standing=False)
+    VOTE = Question("E5", "Raise the level of play to {mode}? Your answer is secret.", standing=False, of_player=True)
     INTENSITY = Question("E12", "How intense?")
     IMPROVISED_DC = Question("E12", "At what DC?")
     POINTS = Question("E24", "By how much?")
@@ -119,11 +123,12 @@ class Said(Events):
     )
     MARKED = Event(
         "E6",
-        "{who} has {condition} on the next roll that it suits.",
+        "{who} has {social:?advantage on their next social check|disadvantage on their next attack or check}.",
         why="It lasts until used.",
         origin=RULING,
         level=OUTCOME,
     )
+    USED_UP = Event("E6", "{who}'s {condition} is used up.", origin=RULING)
     SLOWED = Event("E6", "{who} is slowed by {who.slowed_by} feet " + _LASTS + ".", origin=RULING, level=OUTCOME)
     STIRRED = Event("E7", "{who} is Stirred.", why="1 step from Composed.", level=OUTCOME)
     OVERWHELMED = Event(
@@ -156,15 +161,10 @@ class Said(Events):
     ESCALATED = Event("E14", "{effect} escalates.", why="Everyone inside saves once more.")
 
     # The track
-    GAINED = Event(
-        "E15", "{who}'s {who.track} rises to {who.arousal}: {who.stage}.", why="{was} + {up}.", level=OUTCOME
-    )
-    TOPPED = Event(
-        "E15",
-        "{who}'s {who.track} rises to {who.arousal}: {who.stage}.",
-        why="{was} + {points}; what would pass the top is lost.",
-        origin=RULING,
-        level=OUTCOME,
+    GAINED = Event("E15", _RISES, why="{was} + {up}.", level=OUTCOME)
+    PEAKED = Event("E15", _RISES, Theme.CLIMAX, why="{was} + {up}.", level=OUTCOME)
+    SPILLED = Event(
+        "E15", "What would pass the top of the track is lost.", why="{was} + {points}.", origin=RULING, level=DETAIL
     )
     LIMITED = Event(
         "E16", "{who} gains only {gained} of {points} {who.track}.", why="{before} of this turn's 3 are used."

@@ -42,8 +42,10 @@ def inflict(table: Table, who: Creature, condition: Condition, tie: Tie, source:
     """E28, E29: a condition takes hold of someone who is present."""
     if condition and who.present:
         who.take(condition, tie, source)
-        event = Said.MARKED if condition >= Condition.DISADVANTAGE else Said.AFFLICTED
-        table.emit(event, who=who, condition=condition, held=tie.held)
+        if condition >= Condition.DISADVANTAGE:
+            table.emit(Said.MARKED, who=who, social=condition == Condition.SOCIAL_ADVANTAGE)
+        else:
+            table.emit(Said.AFFLICTED, who=who, condition=condition, held=tie.held)
         check_concentration(table, who)
 
 
@@ -67,7 +69,8 @@ def use_up(table: Table, who: Creature, condition: Condition) -> bool:
     if not who.has(condition):
         return False
     who.lose(condition)
-    table.emit(Said.RECOVERED, who=who, condition=condition)
+    event = Said.USED_UP if condition >= Condition.DISADVANTAGE else Said.RECOVERED
+    table.emit(event, who=who, condition=condition)
     return True
 
 
