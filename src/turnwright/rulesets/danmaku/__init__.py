@@ -18,7 +18,7 @@ RULESET = Ruleset(
     commands=wording.Verb,
     events=wording.Said,
     tactics=bot.TACTICS,
-    goals={"win": Goal(bot.last_standing, "the chance to be the last side standing")},
+    goals={"win": Goal(bot.last_standing, "the chance to be the last side standing", hopeless=bot.cannot_win)},
     check=rules.require_someone,
     settle=rules.settle,
     leave=rules.leave,

@@ -15,8 +15,8 @@ DIE_WORTH = 2  # about what a third die adds to the best two
 LIFE_WORTH = 3  # in points of Dodge
 
 
-def check_appeal(scene: Scene) -> int:
-    """In a fight, checks would only farm Tension."""
+def oppose_appeal(scene: Scene) -> int:
+    """In a fight it would only farm Tension."""
     return NEVER if scene.is_fight else ATTACK
 
 
@@ -63,6 +63,11 @@ def now_appeal(who: Duelist) -> int:
 
 def last_standing(scene: Scene, team: int) -> int:
     return scene.outcome == team
+
+
+def cannot_win(scene: Scene, team: int) -> bool:
+    """A scene with one side has no winner."""
+    return not scene.is_fight
 
 
 def forget(scene: Scene) -> None:

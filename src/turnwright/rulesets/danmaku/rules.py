@@ -1,6 +1,6 @@
 """The course of a scene: the order, a rose's extra action, turns, and the last side standing."""
 
-from turnwright.engine import ENDED, NOBODY, ONGOING, Order, Refusal, Table
+from turnwright.engine import ENDED, NEVER, NOBODY, ONGOING, Order, Refusal, Table
 from turnwright.rulesets.danmaku import bot, checks, combat
 from turnwright.rulesets.danmaku.state import Duelist, Phase, Scene
 from turnwright.rulesets.danmaku.wording import Ask, Said, Verb
@@ -98,10 +98,9 @@ def offer_attacks(table: Table, scene: Scene, who: Duelist) -> None:
 
 
 def offer_other_actions(table: Table, scene: Scene, who: Duelist) -> None:
-    appeal = bot.check_appeal(scene)
-    table.offer(Verb.CHECK, appeal)
+    table.offer(Verb.CHECK, NEVER)  # its target number is the table's to name, and no solver could try them all
     if any(checks.can_oppose(who, other) for other in scene.characters):
-        table.offer(Verb.OPPOSE, appeal)
+        table.offer(Verb.OPPOSE, bot.oppose_appeal(scene))
     else:
         table.bar(Verb.OPPOSE, "D7", "there is no one else to roll against")
     table.offer(Verb.PASS, bot.PASS)
