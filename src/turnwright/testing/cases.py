@@ -62,5 +62,7 @@ class Case:
 def cases_in(*files: Path) -> list[Case]:
     books = [tomllib.loads(file.read_text(encoding="utf-8")) for file in files]
     return [
-        Case(**case | {"scenario": book["scenarios"][case["scenario"]]}) for book in books for case in book["cases"]
+        Case(**case | {"scenario": book.get("scenarios", {}).get(case["scenario"], case["scenario"])})
+        for book in books
+        for case in book["cases"]
     ]
