@@ -52,9 +52,10 @@ class Server:
     def start(self):
         call = [sys.executable, "-m", "turnwright", "serve", "--json", f"--port={self.port}", *self.flags]
         self.process = subprocess.Popen(call, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True, env=self.env)
-        self.link = json.loads(self.process.stdout.readline())["link"]
-        self.address, secret = self.link.split("/#")
-        self.port, self.host = httpx.URL(self.address).port, Client(self, secret)
+        announced = json.loads(self.process.stdout.readline())
+        self.link, self.port = announced["link"], announced["port"]
+        self.address = f"http://127.0.0.1:{self.port}"
+        self.host = Client(self, self.link.partition("#")[2])
         return self
 
     def kill(self):

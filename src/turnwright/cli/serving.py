@@ -9,9 +9,9 @@ from turnwright.web import app
 
 
 def serve(arguments: Namespace) -> None:
-    def announce(link: str) -> None:
+    def announce(link: str, port: int) -> None:
         if arguments.json:
-            print_json({"link": link})
+            print_json({"link": link, "port": port})
         else:
             print(
                 f"Open the host's link, and keep it to yourself:\n\n  {link}\n\nCtrl-C stops the server. Nothing is lost."

@@ -12,6 +12,8 @@ from turnwright.engine.questions import DieWanted
 from turnwright.engine.typed import fold, join, whole_number
 from turnwright.engine.views import Menu
 
+QUERIES = ("why", "sheet", "log", "rules", "hint", "odds", "help", "?")  # `queries` answers them, and is slow to load
+
 
 def by_number(line: str, menu: Menu | None) -> str:
     """The word that a menu's number stands for, with whatever follows it."""
@@ -41,7 +43,7 @@ class Session:
         return encounter.script is not None and isinstance(encounter.frame.waiting, DieWanted) and not encounter.halted
 
     def take(self, line: str) -> None:
-        if fold(line).partition(" ")[0] in ("why", "sheet", "log", "rules", "help", "?", "hint", "odds"):
+        if fold(line).partition(" ")[0] in QUERIES:
             self.answer(line)
         else:
             waiting = self.game.view.waiting() if line[0].isdigit() else None

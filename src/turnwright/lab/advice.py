@@ -71,6 +71,7 @@ class Forecast:
     samples: int  # 0 if every combination of faces was tried
     now: dict[str, Any]
     changes: dict[str, list[Change]]
+    labels: dict[str, str]  # for each path
 
     @property
     def heading(self) -> str:
@@ -80,17 +81,17 @@ class Forecast:
         return f"{self.command}: from {self.samples:,} samples, each chance within {100 * margin:.1f} points (95%)."
 
     def rows(self) -> list[tuple[str, str]]:
-        """For each path, its new values with their chances, or a summary where there are many."""
+        """For each value's label, its new values with their chances, or a summary where there are many."""
         rows = []
         for path, changes in self.changes.items():
             now, changed = self.now[path], math.fsum(one.p for one in changes)
-            parts = [f"{_worded(one.value)} ({percent(one.p)})" for one in changes]
+            parts = [_worded(one.value) + f" ({percent(one.p)})" * (one.p < 1 - 1e-9) for one in changes]
             if len(changes) > MAX_ROWS and all(type(one.value) is int for one in changes):
                 mean = math.fsum(one.value * one.p for one in changes) / changed
                 parts = [f"{changes[0].value} to {changes[-1].value}, on average {mean:.1f} ({percent(changed)})"]
             if changed < 1 - 1e-9:
                 parts.append(f"{'play goes on' if path == 'outcome' else 'no change'} ({percent(1 - changed)})")
-            rows.append((path, ("" if path == "outcome" else f"{_worded(now)} → ") + ", ".join(parts)))
+            rows.append((self.labels[path], ("" if path == "outcome" else f"{_worded(now)} → ") + ", ".join(parts)))
         return rows
 
 
@@ -212,7 +213,9 @@ def forecast(encounter: Encounter, seat: Seat, line: str, progress: Progress) ->
         _call(encounter, progress, weigh_changes, [scout, start, state, changes], numbers)
         if changes.complete:
             break
-    visible = {reading.path for card in View(encounter, seat).cards() for reading in card.readings}
+    visible = {"outcome": "Outcome"} | {
+        one.path: f"{card.name}: {one.label}" for card in View(encounter, seat).cards() for one in card.readings
+    }
     found: dict[str, list[Change]] = {}
     cells = sorted(
         (changes.gauges[at], changes.values[at], changes.chances[at]) for at in range(CELLS) if changes.chances[at]
@@ -225,4 +228,5 @@ def forecast(encounter: Encounter, seat: Seat, line: str, progress: Progress) ->
         elif gauge in places and places[gauge].path in visible:
             found.setdefault(places[gauge].path, []).append(Change(places[gauge].shown(now, value), chance, *bounds))
     values = paths.read_all(now)
-    return Forecast(join(spoken.words), samples, {path: values.get(path) for path in found}, found)
+    labels = {path: visible[path] for path in found}
+    return Forecast(join(spoken.words), samples, {path: values.get(path) for path in found}, found, labels)

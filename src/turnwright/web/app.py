@@ -80,8 +80,8 @@ def _origin(url: str) -> str:
     raise Refusal(f"Write --url as https://table.example.org, with no path, not {url}.")
 
 
-def serve(host: str, port: int, urls: Iterable[str], adults: bool, announce: Callable[[str], None]) -> None:
-    """Run until stopped. `announce` gets the host's link once the port is open."""
+def serve(host: str, port: int, urls: Iterable[str], adults: bool, announce: Callable[[str, int], None]) -> None:
+    """Run until stopped. `announce` gets the host's link and the port, once that is open."""
     origins, hall = list(map(_origin, urls)), Hall(adults)
     try:
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
@@ -90,7 +90,8 @@ def serve(host: str, port: int, urls: Iterable[str], adults: bool, announce: Cal
         raise Refusal(f"Cannot listen on {host} port {port}: {error}. Choose another with --port.") from None
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # connections inherit it
     name = {"0.0.0.0": "127.0.0.1", "::": "[::1]"}.get(host, f"[{host}]" if ":" in host else host)
-    origins.append(f"http://{name}:{listener.getsockname()[1]}")
+    port = listener.getsockname()[1]
+    origins.append(f"http://{name}:{port}")
 
     class Server(uvicorn.Server):
         async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
@@ -106,5 +107,5 @@ def serve(host: str, port: int, urls: Iterable[str], adults: bool, announce: Cal
         server_header=False,
         timeout_graceful_shutdown=3,
     )
-    announce(f"{origins[0]}/#{hall.host_secret}")
+    announce(f"{origins[0]}/#{hall.host_secret}", port)
     Server(config).run([listener])

@@ -76,12 +76,12 @@ class Hall:
         with table.lock:
             table.close()
 
-    def charge(self, digest: str) -> None:
+    def charge(self, account: str) -> None:
         now = time.monotonic()
-        whole = max(self._allowances.get(digest, now), now) + 1 / RATE
+        whole = max(self._allowances.get(account, now), now) + 1 / RATE
         if whole - now > BURST / RATE:
             raise HTTPException(429, f"That is past the limit of {RATE} requests a second.", {"Retry-After": "1"})
-        self._allowances[digest] = whole
+        self._allowances[account] = whole
 
 
 @dataclass
@@ -93,12 +93,13 @@ class Guest:
     agrees: bool
 
     @contextmanager
-    def seated(self) -> Iterator[tuple[Table, Link]]:
+    def seated(self, purpose: str = "looking") -> Iterator[tuple[Table, Link]]:
+        """Each purpose has its own allowance, so that a page which looks too often can still give a signal."""
         if not (link := links.find(self.hall.store, self.secret)):
             raise HTTPException(
                 401, "This link does not open a seat. It may have been revoked: ask the host for a new one."
             )
-        self.hall.charge(link.digest)
+        self.hall.charge(purpose + link.digest)
         with self.hall.table(link.id) as table:
             if table.encounter.ruleset.mature and not self.agrees:
                 raise HTTPException(

@@ -80,7 +80,7 @@ async def events(guest: AGuest, since: Since = None) -> Response:
 @router.post("/command", response_model=models.Done)
 def command(guest: AGuest, given: models.Command) -> Response:
     """Give a command. It is on disk before the answer. The same line at the same revision acts once."""
-    with guest.seated() as (table, link):
+    with guest.seated("commands") as (table, link):
         table.give(link, given.line, given.revision)
         return JSONResponse({"revision": table.encounter.revision})
 

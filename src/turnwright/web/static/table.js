@@ -40,7 +40,7 @@ const tools = ({ role, undo }) => [
 
 function composer() {
   const secret = h("input", { type: "checkbox" });
-  const dice = entry("Dice, such as 2d6+1", "Roll", (dice) => give(`roll ${secret.checked ? "--secret " : ""}${dice}`));
+  const dice = entry("Dice, as 2d6+1", "Roll", (dice) => give(`roll ${secret.checked ? "--secret " : ""}${dice}`));
   dice.firstChild.after(h("label.check", secret, "Secret"));
   return [entry("Narrate", "Say", (words) => give(`say ${words}`), { maxlength: 3990 }), dice];
 }
