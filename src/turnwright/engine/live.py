@@ -309,6 +309,8 @@ class LiveTable:
             raise Spoken(cue.given.words, self._trail)
         if cue.given.lasting or (cue.given.kind == "answer" and not cue.fresh and command.public is None):
             return
+        if opening.question is not None and not opening.question.line.logged:
+            return
         name = opening.who.name if opening.who else GAME_MASTER
         text, secret = f"{name}: {join(command.shown)}", None
         if command.public is not None:

@@ -72,7 +72,7 @@ class Ruleset:
     interject: Callable[[Table, Any, Any], None] | None = None  # offers a character's out-of-turn commands
     direct: Callable[[Table, Any], None] | None = None  # offers the game master's own commands
     forget: Callable[[Any], None] | None = None  # (state): clears what cannot affect any goal, so that states merge
-    unsolvable: str = ""  # why `solve` should not even try
+    unsolvable: str | Callable[[Any], str] = ""  # why `solve` should not even try; or (state) -> why, if at all
     dice_powers: DicePowers | None = None
     undo_rule: str = ""  # the rule that turns `undo` off
     guide: Callable[[Interview], str] | None = None  # a guided `new`; returns the scenario's text

@@ -24,7 +24,7 @@ class Value:
 
     name: str  # the attribute. On the state itself it has a section in front, as in "hunt.attacks"
     label: str = ""  # by default the name in title case. It is wording, in which `{it}` is the owner
-    show: Show = Show.SHEET
+    show: Show | Callable[[Any, Any], Show] = Show.SHEET  # or (state, owner), where it depends on the play
     low: int = 0
     high: int | str = MAX_NUMBER  # a number, or the owner's attribute that holds it
     meter: int | str = 0  # the same for a full bar; 0 for no bar

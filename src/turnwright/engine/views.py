@@ -138,12 +138,13 @@ class View:
             cards[one.name] = card
         for place in paths.places(state):
             value = place.value
-            if value.show is Show.SHEET and not everything:
+            show = value.show if isinstance(value.show, Show) else value.show(state, place.record)
+            if show is Show.SHEET and not everything:
                 continue
             if value.theme is not None and self._lines.intersection(encounter.ruleset.widened([value.theme.word])):
                 continue
             hidden, shown = place.path in self.hidden, place.read(state)
-            prominent = value.show is Show.ALWAYS or (value.show is Show.SET and (hidden or bool(shown)))
+            prominent = show is Show.ALWAYS or (show is Show.SET and (hidden or bool(shown)))
             if not (prominent or everything):
                 continue
             if place.owner not in cards:

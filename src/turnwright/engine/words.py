@@ -81,6 +81,7 @@ class Question(Line):
 
     standing: bool = True
     of_player: bool = False  # it is for the player and not the character, so a withdrawal does not make it lapse
+    logged: bool = True  # if not, its answer leaves no command line in anyone's log, even after `reveal`
 
 
 @dataclass(frozen=True)

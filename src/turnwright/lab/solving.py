@@ -182,8 +182,8 @@ def solve(
     scenario: Scenario, goal_name: str | None, exact: bool, seconds: float | None, progress: Progress
 ) -> Solution:
     ruleset, seconds = scenario.ruleset, DEFAULT_SECONDS if seconds is None else seconds
-    if ruleset.unsolvable:
-        raise Refusal(f"{ruleset.name} cannot be solved: {ruleset.unsolvable.rstrip('.')}. {_ADVICE}")
+    if reason := ruleset.unsolvable(scenario.state()) if callable(ruleset.unsolvable) else ruleset.unsolvable:
+        raise Refusal(f"This game cannot be solved: {reason.rstrip('.')}. {_ADVICE}")
     name, goal = ruleset.goal(goal_name)
     sides = {character.team: character.side for character in reversed(scenario.state().characters)}
     if len(sides) > 2:

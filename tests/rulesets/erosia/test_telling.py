@@ -79,3 +79,22 @@ def test_reinforcements_bring_their_effects(tmp_path):
 def test_the_manual_carries_the_notice():
     manual = " ".join(RULESET.manual.replace("\n> ", " ").split())
     assert "material taken from the System Reference Document 5.1 (“SRD 5.1”) by Wizards of the Coast LLC" in manual
+
+
+@pytest.mark.parametrize(
+    ("mode", "shown"), [("classic", set()), ("veiled", {"desire"}), ("unveiled", {"arousal", "libido", "depleted"})]
+)
+def test_the_status_shows_what_moves_at_the_level_in_play(mode, shown):
+    game = scripted(SCENE, set={"Ada.libido": 0})
+    game.send(f"mode {mode}")
+    paths = {reading.path for card in game.view.cards(everything=False) for reading in card.readings}
+    assert {key for key in ("desire", "arousal", "libido", "depleted") if f"Ada.{key}" in paths} == shown
+
+
+def test_a_vote_logs_only_its_result():
+    game = scripted(SCENE, set={"options.mode": "veiled"})
+    game.send("mode unveiled")
+    before = game.log()
+    game.send("decline", "agree")
+    for reader in (game, game.seen_by("Vesna"), game.seen_by(None)):
+        assert reader.log() == [*before, "The level of play is not raised."]

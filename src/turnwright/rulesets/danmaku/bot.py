@@ -65,9 +65,8 @@ def last_standing(scene: Scene, team: int) -> int:
     return scene.outcome == team
 
 
-def cannot_win(scene: Scene, team: int) -> bool:
-    """A scene with one side has no winner."""
-    return not scene.is_fight
+def unsolvable(scene: Scene) -> str:
+    return "" if scene.is_fight else "a scene with one side has no winner"
 
 
 def forget(scene: Scene) -> None:

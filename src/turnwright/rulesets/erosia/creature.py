@@ -1,11 +1,12 @@
 """What is kept for each creature, and the figures that follow from it alone."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
 from turnwright.engine import NOBODY, Amount, Refusal, Show, Value, fold, nearest
 from turnwright.engine.effects import Bearer
-from turnwright.rulesets.erosia.terms import Ability, Condition, Desire, Life, Stage, Theme, Track
+from turnwright.rulesets.erosia.terms import Ability, Condition, Desire, Life, Mode, Stage, Theme, Track
 
 LOOSE = 0
 """The tie that keeps conditions which come from no effect on the sheet."""
@@ -45,6 +46,16 @@ def _score(ability: Ability) -> Value:
         who.scores[ability] = score
 
     return Value(ability.word, ability.title, low=1, read=read, write=write)
+
+
+def _shown_in(mode: Mode) -> Callable[[Any, Any], Show]:
+    """E5: the status shows only what moves at the level in play."""
+    return lambda scene, who: Show.ALWAYS if scene.mode == mode else Show.SHEET
+
+
+def _show_depleted(scene: Any, who: "Creature") -> Show:
+    """E8, E23: it means nothing below Unveiled play."""
+    return Show.SET if scene.unveiled else Show.SHEET
 
 
 def _write_arousal(scene: Any, who: "Creature", arousal: int) -> None:
@@ -129,11 +140,11 @@ class Creature(Bearer):
         Value("max_hp", "Maximum HP", low=1),
         Value("hp", "HP", Show.ALWAYS, high="max_hp", meter="hp_limit"),
         Value("temp_hp", "Temporary HP", Show.SET),
-        Value("arousal", "{it.track}", Show.SET, high=5, meter=6, carry=True, write=_write_arousal),
-        Value("desire", show=Show.ALWAYS, write=_write_desire),
+        Value("arousal", "{it.track}", _shown_in(Mode.UNVEILED), high=5, meter=6, carry=True, write=_write_arousal),
+        Value("desire", show=_shown_in(Mode.VEILED), write=_write_desire),
         Value("max_libido", "Maximum Libido"),
-        Value("libido", high="max_libido", meter="max_libido", carry=True),
-        Value("depleted", show=Show.SET, theme=Theme.CLIMAX),
+        Value("libido", show=_shown_in(Mode.UNVEILED), high="max_libido", meter="max_libido", carry=True),
+        Value("depleted", show=_show_depleted, theme=Theme.CLIMAX),
         Value("climaxes", show=Show.SET, theme=Theme.CLIMAX),
         Value("overwhelms", show=Show.SET),
         Value("exhaustion", show=Show.SET, high=FATAL_EXHAUSTION, carry=True),

@@ -85,7 +85,9 @@ class Ask(Questions):
         "E21", "Does {effect} go on? " + _FREELY + " Accepting brings 1 {target.track}.", standing=False
     )
     LEVEL = Question("E5", "Which level of play?")
-    VOTE = Question("E5", "Raise the level of play to {mode}? Your answer is secret.", standing=False, of_player=True)
+    VOTE = Question(
+        "E5", "Raise the level of play to {mode}? Your answer is secret.", standing=False, of_player=True, logged=False
+    )
     INTENSITY = Question("E12", "How intense?")
     IMPROVISED_DC = Question("E12", "At what DC?")
     POINTS = Question("E24", "By how much?")
