@@ -25,6 +25,17 @@ def test_the_target_is_told_the_price_at_the_level_now_in_play():
     assert "Arousal" not in game.waiting["prompt"] and "Swoon" not in game.waiting["prompt"]
 
 
+def test_the_target_is_told_how_a_hold_can_grow():
+    refrain = [{"name": "Refrain", "change": "self.deepening += 2"}]
+    game = scripted(SCENE, [1], {"Vesna.features": refrain, "Ada.arousal": 0, "Song.ends_encounter": True})
+    game.send("use Song Ada")
+    assert all(fact in game.waiting["prompt"] for fact in ("counts for 2 more", "a turn at 5", "ends the scene"))
+    game.send("boundary climax")
+    assert not any(fact in game.waiting["prompt"] for fact in ("Swoon", "a turn at 5", "ends the scene"))
+    game.send("accept", "end", "end")
+    assert "Failing counts for 2" in game.waiting["prompt"]
+
+
 def test_the_target_is_told_where_a_veiled_failure_leads():
     for desire, state in (("composed", "Stirred"), ("stirred", "Overwhelmed")):
         game = scripted(SCENE, set={"options.mode": "veiled", "Ada.desire": desire})

@@ -28,8 +28,8 @@ RULESET = Ruleset(
     direct=master.direct,
     forget=bot.forget,
     goals={
-        "prevail": Goal(bot.prevail, "the chance that the side wins, or ends the scene with its own effect"),
-        "win": Goal(bot.win, "the chance that the side wins"),
-        "composure": Goal(bot.peaks, "the side's expected Climaxes and times Overwhelmed", least=True, chance=False),
+        "prevail": Goal(bot.prevail, "the chance to win or to conclude the scene"),
+        "win": Goal(bot.win, "the chance to win"),
+        "composure": Goal(bot.peaks, "the expected number of Climaxes and times Overwhelmed", least=True, chance=False),
     },
 )

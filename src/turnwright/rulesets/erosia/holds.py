@@ -4,7 +4,7 @@ from turnwright.engine import NOBODY, ONGOING, Table
 from turnwright.rulesets.erosia import features, presence, sequence
 from turnwright.rulesets.erosia.creature import Creature
 from turnwright.rulesets.erosia.state import DesireEffect, Scene
-from turnwright.rulesets.erosia.terms import Stage, Stat, Theme, When
+from turnwright.rulesets.erosia.terms import Stage, Stat, When
 from turnwright.rulesets.erosia.wording import Ask, Said, Verb
 
 
@@ -36,8 +36,7 @@ def pulse(table: Table, scene: Scene, source: Creature) -> None:
 
 def is_overwhelming(scene: Scene, effect: DesireEffect, who: Creature) -> bool:
     """E21: at 5, under an ongoing effect."""
-    at_five = scene.unveiled and who.arousal == Stage.OVERWHELMING and scene.allows(Theme.CLIMAX)
-    return at_five and who.ties[effect.tie].held
+    return scene.has_climax and who.arousal == Stage.OVERWHELMING and who.ties[effect.tie].held
 
 
 def withstand(table: Table, scene: Scene, who: Creature) -> None:
@@ -58,23 +57,16 @@ def break_free(table: Table, scene: Scene, who: Creature) -> None:
     """E14: as its turn ends, one save for each hold. Success ends the hold, and failure gives nothing."""
     for effect in scene.effects:
         if who.ties[effect.tie].held and scene.outcome == ONGOING:
-            deepening = 0 if effect.intimate else _deepening(scene, effect, who)
             question = Ask.CONSENT_TO_STAY if effect.intimate else Ask.BREAK_FREE
-            table.ask(who, question, effect=effect, stakes=sequence.Stakes(scene, effect, who), deepening=deepening)
+            table.ask(who, question, effect=effect, stakes=sequence.Stakes(scene, effect, who))
             if who.ties[effect.tie].held:
                 _offer_answers(table, scene, effect, who)
             result = sequence.conclude(table, scene, effect, who, table.choose())
             if result == sequence.RESISTED:
                 presence.release(table, effect, who)
-            elif result == sequence.FAILED and deepening:
-                sequence.give(table, scene, effect, who, deepening)
+            elif result == sequence.FAILED:
+                sequence.give(table, scene, effect, who, sequence.deepening(scene, effect, who))
                 presence.judge(table, scene)
-
-
-def _deepening(scene: Scene, effect: DesireEffect, who: Creature) -> int:
-    """E14, by a feature of the source: the Arousal that a failed end-of-turn save gives."""
-    source = scene.behind(effect, who)
-    return 0 if source is who else max(features.bonus(scene, source, Stat.DEEPENING, who), 0)
 
 
 def _offer_answers(table: Table, scene: Scene, effect: DesireEffect, who: Creature) -> None:

@@ -60,7 +60,17 @@ class Stakes(NamedTuple):
 
     @property
     def final(self) -> bool:
-        return self.effect.ends_encounter and not self.scene.classic
+        return self.effect.ends_encounter and (self.scene.veiled or self.scene.has_climax)
+
+    @property
+    def deepening(self) -> int:
+        held = deepening(self.scene, self.effect, self.who) if self.effect.ongoing else 0
+        return price(self.scene, self.effect, self.who, held)
+
+    @property
+    def pressing(self) -> bool:
+        """E21."""
+        return self.effect.ongoing and self.scene.has_climax
 
     @property
     def save(self) -> str:
@@ -256,6 +266,12 @@ def _roll(table: Table, scene: Scene, effect: DesireEffect, dice: Amount, purpos
 def price(scene: Scene, effect: DesireEffect, who: Creature, points: int) -> int:
     """E13: what an effect gives, once the target's features have had their say."""
     return max(points + features.bonus(scene, who, Stat.GAIN, scene.behind(effect, who)), 0) if points else 0
+
+
+def deepening(scene: Scene, effect: DesireEffect, who: Creature) -> int:
+    """E14, by a feature of the source: the Arousal that a failed end-of-turn save gives."""
+    source = scene.behind(effect, who)
+    return 0 if source is who or effect.intimate else max(features.bonus(scene, source, Stat.DEEPENING, who), 0)
 
 
 def give(table: Table, scene: Scene, effect: DesireEffect, who: Creature, points: int) -> None:

@@ -7,7 +7,7 @@ from pydantic import Field
 
 from turnwright.engine import NOBODY, Amount, Options, Refusal, Show, State, Themed, Value, Word, amount_of
 from turnwright.rulesets.erosia.creature import LOOSE, Creature
-from turnwright.rulesets.erosia.terms import Ability, Alternative, ClimaxKind, Condition, Kind, Mode, Save
+from turnwright.rulesets.erosia.terms import Ability, Alternative, ClimaxKind, Condition, Kind, Mode, Save, Theme
 
 NO_CLIMAX = -1
 
@@ -171,6 +171,11 @@ class Scene(State[Creature, SceneOptions]):
     @property
     def unveiled(self) -> bool:
         return self.mode == Mode.UNVEILED
+
+    @property
+    def has_climax(self) -> bool:
+        """E2, E8: the track can reach 6."""
+        return self.unveiled and self.allows(Theme.CLIMAX)
 
     def is_live(self, effect: DesireEffect) -> bool:
         """E2, E29: the table has not ruled it out, and its source, if it has one, is present."""

@@ -7,7 +7,7 @@ from turnwright.rulesets.erosia import features
 from turnwright.rulesets.erosia.creature import LOOSE, Creature
 from turnwright.rulesets.erosia.fifth import conditions, health, rolls
 from turnwright.rulesets.erosia.state import NO_CLIMAX, ClimaxEffect, Scene
-from turnwright.rulesets.erosia.terms import Ability, Desire, Stage, Stat, Theme, When
+from turnwright.rulesets.erosia.terms import Ability, Desire, Stage, Stat, When
 from turnwright.rulesets.erosia.wording import Roll, Said
 
 TURN_LIMIT = 3
@@ -59,7 +59,7 @@ def take_steps(table: Table, scene: Scene, who: Creature, steps: int, cause: Cau
 
 def gain(table: Table, scene: Scene, who: Creature, points: int, cause: Cause) -> bool:
     """E15, E16, E17: Arousal rises, by at most 3 in a turn and never past 6."""
-    was, top = who.arousal, Stage.CLIMAX if scene.allows(Theme.CLIMAX) else Stage.OVERWHELMING
+    was, top = who.arousal, Stage.CLIMAX if scene.has_climax else Stage.OVERWHELMING
     gained = min(points, top - was)
     if not cause.exempt:
         if gained > TURN_LIMIT - who.gained:

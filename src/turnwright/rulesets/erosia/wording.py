@@ -61,6 +61,8 @@ class Ask(Questions):
         "You face {effect}" + _FROM + ": {stakes.save}, DC {effect.dc}. Failing brings: " + _PRICE
         + "{effect.arousal_on_success:? Even success counts for {effect.arousal_on_success}.|}"
         "{effect.ongoing:? It then holds you until you pass a save at the end of a turn.|}"
+        "{stakes.deepening:? Each time that save fails, it counts for {stakes.deepening} more.|}"
+        "{stakes.pressing:? Starting a turn at 5 under it takes another save.|}"
         "{effect.aura:? It asks again each time it escalates, until you are outside it.|}",
     )  # fmt: skip
     SAVE = Question("E11", "With which save?")
@@ -68,7 +70,7 @@ class Ask(Questions):
     BREAK_FREE = Question(
         "E14",
         "You are held by {effect}: {stakes.save}, DC {effect.dc}. Success ends the hold. "
-        "Failing {deepening:?counts for {deepening} on the track|brings nothing more}.",
+        "Failing {stakes.deepening:?counts for {stakes.deepening} on the track|brings nothing more}.",
     )
     WITHSTAND = Question(
         "E21",
