@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+import tempfile
 
 import httpx
 
@@ -46,12 +47,13 @@ class Seats(dict):
 
 class Server:
     def __init__(self, *flags, env=None):
-        self.flags, self.env, self.port, self.errors = flags, env, 0, ""
+        self.flags, self.env, self.port = flags, env, 0
+        self.errors = tempfile.TemporaryFile()  # noqa: SIM115
         self.http = httpx.Client(timeout=90, trust_env=False)
 
     def start(self):
         call = [sys.executable, "-m", "turnwright", "serve", "--json", f"--port={self.port}", *self.flags]
-        self.process = subprocess.Popen(call, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True, env=self.env)
+        self.process = subprocess.Popen(call, stdout=subprocess.PIPE, stderr=self.errors, env=self.env)
         announced = json.loads(self.process.stdout.readline())
         self.link, self.port = announced["link"], announced["port"]
         self.address = f"http://127.0.0.1:{self.port}"
@@ -60,14 +62,17 @@ class Server:
 
     def kill(self):
         self.process.kill()
-        self.errors += self.process.communicate()[1]
+        self.process.communicate()
 
     __enter__ = start
 
     def __exit__(self, *error):
         self.kill()
         self.http.close()
-        assert not self.errors, self.errors
+        with self.errors:
+            self.errors.seek(0)
+            written = self.errors.read().decode()
+        assert not written, written
 
     def sample(self, name):
         ruleset, _, key = name.partition("/")

@@ -22,6 +22,11 @@ def test_the_new_package_works_as_it_is(tmp_path):
     its_tests_pass(tmp_path / "star_duel", env)
     assert "Strike" in run("rules", "star_duel", "R2", env=env).stdout
 
+    (tmp_path / "site" / "turnwright_star_duel" / "rules.py").write_text("\nmisspelt")
+    listed, played = run("rulesets", env=env), run("play", "star_duel", env=env)
+    assert listed.returncode == 0 and "hunt" in listed.stdout
+    assert played.returncode == 2 and "rules.py, line 2" in played.stderr
+
 
 @pytest.mark.parametrize("name, cause", [("hunt", "already"), ("Star Duel", "small letter"), ("taken", "exists")])
 def test_a_name_that_cannot_be_used(tmp_path, name, cause):

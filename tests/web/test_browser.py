@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 import turnwright
 
 from helpers import BOAT
-from serving import Server
+from serving import Client, Server
 
 expect.set_options(timeout=60_000)
 PHONE = {"viewport": {"width": 360, "height": 740}}
@@ -87,7 +87,7 @@ def test_a_game_master_and_two_players_finish_an_encounter(server, visit, rulese
         if bool(seat["digest"]) != (seat["name"] in players):
             route = "revocations" if seat["digest"] else "links"
             made = server.host.call("POST", f"host/tables/{seats.id}/{route}", {"role": "player", "name": seat["name"]})
-            seats.update({seat["name"]: type(seats["master"])(server, secret) for secret in made["secrets"].values()})
+            seats[seat["name"]] = Client(server, "".join(made["secrets"].values()))
     pages = {
         who: sit(visit, seats[who], ruleset.mature, **PHONE if who == players[0] else {})
         for who in [*players, "master"]
@@ -157,7 +157,7 @@ def test_a_double_click_acts_once(server, visit):
 
 def test_by_keyboard_alone(visit, seats):
     page = sit(visit, seats["Ada"])
-    for wanted, result in (("Flank", "Ada flanks"), ("Pause", "paused")):
+    for wanted, result in (("Flank", "Ada flanks"), ("Pause", "The table pauses")):
         for _ in range(60):
             page.keyboard.press("Tab")
             if page.evaluate(

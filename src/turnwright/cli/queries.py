@@ -87,10 +87,6 @@ _QUERIES: dict[str, Callable[[Game, Screen, str], None]] = {
 WORDS = (*(word for word in _QUERIES if word.isalpha()), "quit")
 
 
-def is_query(line: str) -> bool:
-    return fold(line).partition(" ")[0] in _QUERIES
-
-
 def answer(game: Game, screen: Screen, line: str) -> None:
     word, _, rest = line.strip().partition(" ")
     _QUERIES[fold(word)](game, screen, rest.strip())

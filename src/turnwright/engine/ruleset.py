@@ -1,5 +1,7 @@
 """What a ruleset gives the engine, and how installed rulesets are found."""
 
+import sys
+import traceback
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache, cached_property
@@ -158,10 +160,21 @@ def ruleset_named(name: str) -> Ruleset:
     if key not in _registered:
         if key not in _installed():
             raise Refusal(f"There is no ruleset called {name}.{nearest(name, ruleset_names())}")
-        _registered[key] = _installed()[key].load()
+        try:
+            _registered[key] = _installed()[key].load()
+        except Exception as error:  # it is anyone's code
+            frame = traceback.extract_tb(error.__traceback__)[-1]
+            place = "" if isinstance(error, SyntaxError) else f" ({frame.filename}, line {frame.lineno})"
+            raise Refusal(f"The ruleset {key} does not load. {type(error).__name__}: {error}{place}") from error
     return _registered[key]
 
 
 def all_rulesets() -> list[Ruleset]:
-    """Those for a general audience first."""
-    return sorted(map(ruleset_named, ruleset_names()), key=lambda ruleset: ruleset.mature)
+    """Those for a general audience first. One that does not load is reported, and leaves the others usable."""
+    loaded = []
+    for name in ruleset_names():
+        try:
+            loaded.append(ruleset_named(name))
+        except Refusal as refusal:
+            print(refusal, file=sys.stderr)
+    return sorted(loaded, key=lambda ruleset: ruleset.mature)
