@@ -104,11 +104,12 @@ def pair_appeal(scene: Scene, who: Partner, organ: Organ, act: int, target: Orga
     """Only the competitive bot contests, and only for a better target than the organ has."""
     if contested and (who.tactic != COMPETITIVE or scene.has_tried(Try.CONTEST)):
         return POINTLESS
+    if not contested and scene.has_tried(Try.PAIR):
+        return NEVER
     value = pairing_value(scene, who, organ, act, target)
     if contested:
         value -= 1 + held_value(scene, who, organ)
-    appeal = PAIRING + value if value > 0 else POINTLESS
-    return appeal if contested else once(scene, Try.PAIR, appeal)
+    return PAIRING + value if value > 0 else POINTLESS
 
 
 def held_value(scene: Scene, who: Partner, organ: Organ) -> int:

@@ -53,10 +53,13 @@ def displaced_organ(maneuver: Maneuver) -> int:
 
 def resists(table: Table, scene: Scene, maneuver: Maneuver, who: Partner) -> bool:
     """F14: `allow` or `resist`. The actor is never asked."""
-    actor, verb, organ, _, target, contested = maneuver
+    actor, verb, organ, act, target, contested = maneuver
     if who is actor:
         return False
-    table.ask(who, Ask.OPPOSE if contested else Ask.CONSENT, actor=actor, verb=verb, organ=organ, target=target)
+    question, displaced = Ask.OPPOSE if contested else Ask.CONSENT, who is not scene.owner(target)
+    table.ask(
+        who, question, actor=actor, pairs=verb == Verb.PAIR, organ=organ, act=act, target=target, displaced=displaced
+    )
     if not still_stands(scene, maneuver):
         return False
     table.offer(Verb.ALLOW)

@@ -3,7 +3,7 @@
 from turnwright.engine import OMITTED, Table
 from turnwright.rulesets.flowerbound import bot
 from turnwright.rulesets.flowerbound.footing import is_adrift, pool, price
-from turnwright.rulesets.flowerbound.pairings import cannot_act, does, is_in_play
+from turnwright.rulesets.flowerbound.pairings import cannot_act, does, is_in_play, is_paired, out_of_reach
 from turnwright.rulesets.flowerbound.ratings import barred, present, present_organ
 from turnwright.rulesets.flowerbound.state import Element, Move, Organ, Partner, Scene, Theme
 from turnwright.rulesets.flowerbound.stimulation import MOST_STAMINA, Play, optimal
@@ -33,9 +33,9 @@ def rate_move_target(scene: Scene, who: Partner, move: Move, organ: Organ, targe
 
 
 def rate_move_organ(scene: Scene, who: Partner, move: Move, organ: Organ) -> int:
-    if bar := cannot_act(scene, who, organ):
-        return barred(bar)
-    if not organ.can(move.act):
+    if out_of_reach(scene, who, organ) == Bar.ABSENT:
+        return barred(Bar.ABSENT)
+    if not (organ.can(move.act) and is_paired(organ)):
         return barred(Bar.NO_PAIRING)
     return max(rate_move_target(scene, who, move, organ, target) for target in scene.organs)
 

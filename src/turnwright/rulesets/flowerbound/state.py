@@ -103,6 +103,10 @@ class Stat(Word):
     ORGASMS = 18
     UNSTEADY = 19
 
+    @property
+    def word(self) -> str:
+        return self.name.title()
+
 
 class When(Word):
     ALWAYS = 0

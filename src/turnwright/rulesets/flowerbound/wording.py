@@ -19,6 +19,9 @@ from turnwright.rulesets.flowerbound.state import Act, Theme
 ACT_TAGS = tuple(Themed(themes=act.themes) for act in Act)
 PAIN_TAGS = (Themed(), Themed(themes=(Theme.PAIN.word,)))
 
+CHANGE = "{pairs:?pair {organ.path} to {act} {target.path}|unpair {organ.path} from {target.path}}"
+DISPLACING = "{displaced:?, in place of a pairing with you|}"
+
 
 class Verb(Commands):
     MOVE = Command("F19", "spend Stamina on a move, through a pairing")
@@ -61,8 +64,8 @@ class Ask(Questions):
     PAIRING_TARGET = Question("F12", "To which organ?")
     RELEASED = Question("F16", "From which organ?")
     MANNER = Question("F14", "Gentle, unless you say otherwise.")
-    CONSENT = Question("F14", "{actor} asks to {verb} {organ.path} and {target.path}. Resisting always works.")
-    OPPOSE = Question("F15", "{actor} tries to {verb} {organ.path} and {target.path}. Resisting starts a contest.")
+    CONSENT = Question("F14", f"{{actor}} asks to {CHANGE}. Resisting always works.")
+    OPPOSE = Question("F15", f"{{actor}} tries to {CHANGE}{DISPLACING}. Resisting starts a contest.")
     PUSH = Question("F15", "Your result is {own}, against {other}. Push or hold, in secret?")
     SPEND = Question("F15", "Your result is {own}, against {other}. Spend Stamina, in secret.")
     SPENDING = Question("F15", "How much?")
