@@ -69,8 +69,8 @@ class BotTable(Unwatched):
     fired: list[int]
     stream: Stream = field(default_factory=Stream)
     bot: Bot = field(default_factory=Bot)
-    actions: int = 0  # dice, main decisions, and follow-up questions with more than one answer
-    following: bool = False
+    actions: int = 0  # dice, main decisions, and follow-up commands in which some word was a real choice
+    uncounted: bool = False  # a follow-up command is under way, and none of its words has been a real choice yet
     offered: int = 0
     gone: bool = False
 
@@ -84,26 +84,32 @@ class BotTable(Unwatched):
     def turn(self, who: Character, question: Questions, **facts: object) -> None:
         self.bot.play(who.tactic)
         self.actions += 1
+        self.uncounted = False
 
     def ask(self, who: Character, question: Questions, secret: bool = False, **facts: object) -> None:
         self.bot.play(who.tactic)
-        self.following, self.offered, self.gone = True, 0, who.away
+        self.uncounted, self.offered, self.gone = True, 0, who.away
 
     def offer(self, option: int, appeal: int = 0, word: str = "", note: str = "", **facts: object) -> None:
         self.offered += 1
         self.bot.consider(option, appeal)
 
     def choose(self) -> int:
-        if self.following:
-            self.following = False
+        if self.uncounted:
             if self.gone:
                 self.bot.clear()
                 return LAPSED
-            self.actions += self.offered > 1
+            self._count_word(self.offered)
         return self.bot.pick(self.stream)
 
     def number(self, question: Questions, low: int, high: int, best: int, secret: bool = False, **facts: object) -> int:
+        if self.uncounted:
+            self._count_word(high - low + 1)
         return self.bot.number(self.stream, low, high, best)
+
+    def _count_word(self, answers: int) -> None:
+        self.actions += answers > 1
+        self.uncounted, self.offered = answers <= 1, 0
 
     def emit(self, event: Events, **facts: object) -> None:
         self.fired[event] += 1
