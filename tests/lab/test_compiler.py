@@ -8,7 +8,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from turnwright.engine import Character
 from turnwright.lab.compiler import CompileError, Fault, Packed, compile_kernel
+from turnwright.lab.tables import BotTable
 
 TABLE = ((), (4,), (10, 6))
 
@@ -93,6 +95,65 @@ def risky(box: Box) -> None:
 def test_what_python_raises_or_64_bits_lose_is_a_fault(a, b):
     with pytest.raises(Fault):
         compile_kernel(risky, Box)(Packed(Box(a, b)))
+
+
+def forgets(box: Box) -> None:
+    if box.a:
+        cell = box.cells[0]
+    if box.b:
+        number = 2
+    box.a = cell.value + number
+
+
+@pytest.mark.parametrize(("a", "b"), [(0, 1), (1, 0)])
+def test_reading_a_name_that_was_never_assigned_is_a_fault(a, b):
+    kernel, sound = compile_kernel(forgets, Box), Packed(Box(1, 1))
+    kernel(sound)
+    assert sound.read().a == 5
+    with pytest.raises(Fault):
+        kernel(Packed(Box(a, b)))
+
+
+def is_even(n: int) -> bool:
+    return n == 0 or is_odd(n - 1)
+
+
+def is_odd(n: int) -> bool:
+    return n != 0 and is_even(n - 1)
+
+
+def parity(box: Box) -> None:
+    box.a, box.b = is_even(box.a), is_even(box.b)
+
+
+def test_short_functions_may_call_each_other():
+    packed = Packed(Box(10, 7))
+    compile_kernel(parity, Box)(packed)
+    assert (packed.read().a, packed.read().b) == (1, 0)
+
+
+def three_words(table: BotTable, who: Character, main: int, first: int, second: int, numbers: int) -> None:
+    if main:
+        table.turn(who, 0)
+    else:
+        table.ask(who, 0)
+    for option in range(first):
+        table.offer(option)
+    table.choose()
+    table.detail(0)
+    for option in range(second):
+        table.offer(option)
+    table.choose()
+    table.number(0, 1, numbers, 1)
+
+
+@pytest.mark.parametrize("main", [0, 1])
+@pytest.mark.parametrize("answers", [(1, 1, 1), (2, 1, 1), (1, 2, 1), (1, 1, 2), (2, 2, 2)])
+def test_a_command_is_one_decision_if_it_is_a_main_one_or_any_word_was_a_choice(main, answers):
+    plain, packed, who = BotTable([]), Packed(BotTable([])), Character(name="Ada")
+    three_words(plain, who, main, *answers)
+    compile_kernel(three_words, BotTable, Character, int, int, int, int)(packed, Packed(who), main, *answers)
+    assert plain.actions == packed.read().actions == (main or max(answers) > 1)
 
 
 def swaps(box: Box) -> None:

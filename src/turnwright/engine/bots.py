@@ -22,13 +22,12 @@ class Bot:
         self.random = tactic == RANDOM
 
     def consider(self, option: int, appeal: int) -> None:
-        if self.random and appeal > NEVER:
-            appeal = 0
-        if appeal > self.best:
-            self.best, self.tied = appeal, 0
-        if max(appeal, NEVER) == self.best:
-            self.options[self.tied] = option
-            self.tied += 1
+        """Written without branches on the appeal, which the processor cannot predict."""
+        appeal = NEVER if appeal <= NEVER else 0 if self.random else appeal
+        best = self.best
+        tied = 0 if appeal > best else self.tied
+        self.options[tied] = option
+        self.best, self.tied = max(appeal, best), tied + (appeal >= best)
 
     def clear(self) -> None:
         self.best, self.tied = NEVER, 0

@@ -27,8 +27,10 @@ declare {i64, i1} @llvm.smul.with.overflow.i64(i64, i64)
 declare double @llvm.sqrt.f64(double)
 declare void @llvm.memcpy.p0.p0.i64(ptr, ptr, i64, i1)
 !0 = !{!"branch_weights", i32 1, i32 100000}
-!1 = !{!"fields"}
+!1 = !{!"branch_weights", i32 100000, i32 1}
+!2 = !{!"fields"}
 """
+SELDOM, USUALLY = ", !prof !0", ", !prof !1"
 
 
 class Value(NamedTuple):
@@ -106,7 +108,7 @@ class Assembly:
         self.jump_if(self.op(f"xor i1 {bit}, true"), label)
 
     def fault_if(self, bit: str) -> None:
-        self.jump_if(bit, "fault", ", !prof !0")
+        self.jump_if(bit, "fault", SELDOM)
 
     @contextmanager
     def only_if(self, bit: str) -> Iterator[None]:
@@ -132,10 +134,7 @@ class Assembly:
 
     def get(self, variable: Variable) -> Value:
         pairs = zip(registers_of(variable.kind), variable.slots, strict=True)
-        value = Value(variable.kind, tuple(self.op(f"load {ir}, ptr {slot}") for ir, slot in pairs))
-        if isinstance(variable.kind, Record):  # read before it was assigned
-            self.fault_if(self.op(f"icmp eq ptr {value.register}, null"))
-        return value
+        return Value(variable.kind, tuple(self.op(f"load {ir}, ptr {slot}") for ir, slot in pairs))
 
     def convert(self, value: Value, kind: Kind) -> Value:
         if value.kind == kind:
@@ -224,7 +223,7 @@ class Assembly:
     def checked_index(self, items: Value, index: Value) -> str:
         at, length = self.convert(index, INT).register, items.registers[1]
         result, inside = self.holding(index), self.name()
-        self.jump_if(self.op(f"icmp ult i64 {at}, {length}"), inside)
+        self.jump_if(self.op(f"icmp ult i64 {at}, {length}"), inside, USUALLY)
         from_end = self.op(f"add i64 {at}, {length}")
         self.fault_if(self.op(f"icmp uge i64 {from_end}, {length}"))
         self.set(result, whole(from_end))
@@ -232,7 +231,7 @@ class Assembly:
         return self.get(result).register
 
     def _tagged(self, tag: str) -> str:
-        return f", !tbaa !{self._tags.setdefault(tag, 2 + 2 * len(self._tags))}" if tag else ""
+        return f", !tbaa !{self._tags.setdefault(tag, 3 + 2 * len(self._tags))}" if tag else ""
 
     def load(self, kind: Kind, address: str, tag: str) -> Value:
         match kind:

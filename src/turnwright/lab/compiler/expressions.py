@@ -93,9 +93,11 @@ class Expressions:
         return self.code.truth(self.value(node))
 
     def bind(self, name: str, value: Value) -> None:
+        """A variable holds its value, and a flag that says it has been assigned."""
+        flagged = group([value, whole(1)])
         if name not in self.variables or name == "_":
-            self.variables[name] = self.code.variable(value.kind)
-        self.code.set(self.variables[name], value)
+            self.variables[name] = self.code.variable(flagged.kind)
+        self.code.set(self.variables[name], flagged)
 
     def assign(self, target: ast.expr, value: Value) -> None:
         match target:
@@ -118,7 +120,9 @@ class Expressions:
 
     def _name(self, name: str) -> Value:
         if name in self.variables:
-            return self.code.get(self.variables[name])
+            value, assigned = self.code.get(self.variables[name]).members()
+            self.code.fault_if(self.code.compare("eq", assigned, whole(0)))
+            return value
         code, cells = self.function.__code__, self.function.__closure__ or ()
         enclosing = {free: cell.cell_contents for free, cell in zip(code.co_freevars, cells, strict=True)}
         for scope in (enclosing, self.function.__globals__, vars(builtins)):

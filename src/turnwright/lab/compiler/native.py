@@ -14,7 +14,7 @@ from turnwright.lab.compiler.kinds import INT, Fixed, Kind, Record
 from turnwright.lab.compiler.memory import Packed
 from turnwright.lab.compiler.program import Program
 
-INLINE_THRESHOLD = 500
+INLINE_THRESHOLD = 255  # llvmlite keeps only the low eight bits
 _LLVM = threading.Lock()  # LLVM's global context is not thread-safe
 
 

@@ -43,7 +43,7 @@ class Program:
         )
         for number in self.tags.values():
             self._parts.append(f"!{number} = !{{!{number + 1}, !{number + 1}, i64 0}}")
-            self._parts.append(f'!{number + 1} = !{{!"field {number}", !1, i64 0}}')
+            self._parts.append(f'!{number + 1} = !{{!"field {number}", !2, i64 0}}')
         self.assembly = "\n".join(self._parts)
 
     def routine(self, function: Callable[..., Any], kinds: tuple[Kind, ...]) -> Routine:

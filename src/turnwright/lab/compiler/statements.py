@@ -5,13 +5,17 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from turnwright.lab.compiler import loops
-from turnwright.lab.compiler.assembly import Value
+from turnwright.lab.compiler.assembly import Value, whole
 from turnwright.lab.compiler.errors import CompileError
 from turnwright.lab.compiler.expressions import Expressions, unsupported
-from turnwright.lab.compiler.kinds import FLOAT, NONE, Kind, registers_of
+from turnwright.lab.compiler.kinds import FLOAT, INT, NONE, Kind, registers_of
 
 if TYPE_CHECKING:
     from turnwright.lab.compiler.program import Program, Routine
+
+SHORT = 130
+"""Instructions. A shorter function is always inlined: it is often a cheap test in front of a rare, long call, and left
+to itself LLVM would first fold that call into it and then find it too long."""
 
 
 class Function(Expressions):
@@ -21,6 +25,7 @@ class Function(Expressions):
         super().__init__(program, function)
         self._routine = routine
         self._loops: list[tuple[str, str]] = []
+        self._failed, self._result = self.code.variable(INT), self.code.variable(routine.result)
 
     def translate(self, body: list[ast.stmt], parameters: dict[str, Kind]) -> str:
         code, routine, declared = self.code, self._routine, []
@@ -31,10 +36,21 @@ class Function(Expressions):
         self._block(body)
         if routine.result == NONE:
             self._return(Value(NONE))
-        code.place("fault")
-        code.lines.append(f"ret {routine.returns} {code.op(f'insertvalue {routine.returns} undef, i1 true, 0')}")
-        head = f"define internal {routine.returns} {routine.symbol}({', '.join(declared)}) nounwind {{"
+        self._write_exit()
+        traits = "nounwind alwaysinline" if len(code.lines) < SHORT else "nounwind"
+        head = f"define internal {routine.returns} {routine.symbol}({', '.join(declared)}) {traits} {{"
         return "\n".join([head, *code.entry, *code.lines, "}"])
+
+    def _write_exit(self) -> None:
+        """One `ret` for all, so that the fault bit is a value of its own, which LLVM can fold away on inlining."""
+        code, returns, result = self.code, self._routine.returns, "undef"
+        code.place("fault")
+        code.set(self._failed, whole(1))
+        code.place("exit")
+        failed = code.truth(code.get(self._failed))
+        for place, argument in enumerate([f"i1 {failed}", *code.get(self._result).arguments()]):
+            result = code.op(f"insertvalue {returns} {result}, {argument}, {place}")
+        code.lines.append(f"ret {returns} {result}")
 
     def _block(self, statements: list[ast.stmt]) -> None:
         for statement in statements:
@@ -115,10 +131,8 @@ class Function(Expressions):
                 self.assign(target, updated(self.value(target)))
 
     def _return(self, value: Value) -> None:
-        returns, result = self._routine.returns, "zeroinitializer"
-        for place, argument in enumerate(self.code.convert(value, self._routine.result).arguments(), 1):
-            result = self.code.op(f"insertvalue {returns} {result}, {argument}, {place}")
-        self.code.leave(f"ret {returns} {result}")
+        self.code.set(self._result, value)
+        self.code.jump("exit")
 
     def _if(self, node: ast.If) -> None:
         condition = self.value(node.test)

@@ -38,11 +38,7 @@ def bonus(battle: Battle, who: Fighter, stat: int, other: Fighter) -> int:
 
 def rating(battle: Battle, who: Fighter, stat: Stat, other: Fighter) -> int:
     """Reflex, Fortitude or Willpower as it stands."""
-    return (
-        max(on_sheet(who, stat) + EFFECTS.modifier(battle, who, stat, other), 0)
-        if who.modified >> stat & 1
-        else on_sheet(who, stat)
-    )
+    return max(on_sheet(who, stat) + bonus(battle, who, stat, other), 0)
 
 
 def on_sheet(who: Fighter, stat: int) -> int:
@@ -51,7 +47,7 @@ def on_sheet(who: Fighter, stat: int) -> int:
 
 def has_edge(battle: Battle, who: Fighter, general: int, particular: int, other: Fighter) -> bool:
     """P4: whether effects give an advantage, or a disadvantage, on every test or on this one."""
-    if not who.modified & (1 << general | 1 << particular):
+    if not (who.modified >> general | who.modified >> particular) & 1:
         return False
     return EFFECTS.modifier(battle, who, general, other) + EFFECTS.modifier(battle, who, particular, other) > 0
 
