@@ -16,8 +16,9 @@ from turnwright.engine.effects.state import (
     Effect,
     Lasting,
     Subject,
+    Test,
 )
-from turnwright.engine.state import NOBODY, AnyState
+from turnwright.engine.state import NOBODY, AnyState, Themed
 from turnwright.engine.table import Table
 from turnwright.engine.words import Events, Purposes
 
@@ -34,7 +35,8 @@ class Effects:
     test: Callable[[Table, Any, Any, int, int, Any, int], bool]  # (table, state, who, stat, modifier, rival, against)
     reaches: Callable[[Any], bool]  # (who): whether effects work on and from this character
     roll: Purposes
-    fired: Events  # its facts are who, other and effect
+    fired: Events  # its facts are who, other, effect, and again (true for an `each_turn` change)
+    tested: Events | None = None  # who, effect, passed, and again (true for an `until` test)
     began: Events  # who and effect, as a lasting effect takes hold
     ended: Events  # who and effect
 
@@ -78,23 +80,28 @@ class Effects:
                 if effect.when == when and self.reaches(who) and self.is_ready(state, who, effect, other):
                     self.fire(table, state, who, effect, other)
 
-    def fire(self, table: Table, state: AnyState, who: Bearer, effect: Effect, other: Bearer) -> bool:
-        """Spend a use, make the test, and make the changes. True unless the test failed."""
+    def fire(self, table: Table, state: AnyState, who: Bearer, effect: Effect, other: Bearer) -> None:
+        """Spend a use, make the test, and make the changes."""
         effect.uses -= effect.uses > 0
         effect.running = True
-        table.emit(self.fired, who=who, other=other, effect=effect)
-        subject, stat, modifier, against = effect.test
-        tester, rival = (other, who) if subject else (who, other)
-        passed = stat == NO_STAT or self.test(table, state, tester, stat, modifier, rival, against)
+        table.emit(self.fired, who=who, other=other, effect=effect, again=False)
+        tester, rival = (other, who) if effect.test.subject else (who, other)
+        passed = effect.test.stat == NO_STAT or self._passes(table, state, tester, rival, effect, effect.test, False)
         for change in effect.changes if passed else effect.otherwise:
             if change.subject <= Subject.OTHER:
                 self._change(table, state, who, effect, change, other if change.subject else who, other)
                 continue
             for one in state.characters:
-                allied = one.team == who.team
-                if one is not who and change.subject != (Subject.FOES if allied else Subject.ALLIES):
+                if change.covers(who, one):
                     self._change(table, state, who, effect, change, one, other)
         effect.running = False
+
+    def _passes(
+        self, table: Table, state: AnyState, who: Bearer, rival: Bearer, effect: Themed, test: Test, again: bool
+    ) -> bool:
+        passed = self.test(table, state, who, test.stat, test.modifier, rival, test.against)
+        if self.tested is not None:
+            table.emit(self.tested, who=who, effect=effect, passed=passed, again=again)
         return passed
 
     def _change(
@@ -144,21 +151,28 @@ class Effects:
                     for lasting in bearer.lasting:
                         lasting.turns -= lasting.active and lasting.clock == who.index and lasting.turns > 0
 
+    def _repeat(self, table: Table, state: AnyState, who: Bearer) -> None:
+        """The `each_turn` changes on a character."""
+        for lasting in who.lasting:
+            if lasting.active and lasting.repeats and not lasting.barred and self.reaches(who):
+                table.emit(self.fired, who=who, other=who, effect=lasting, again=True)
+                amount = lasting.amount * max(lasting.dice.roll(table, who, self.roll), 0)
+                self.alter(table, state, state.characters[lasting.source], who, lasting.stat, amount)
+
+    def _shake_off(self, table: Table, state: AnyState, who: Bearer) -> None:
+        """The `until` tests of a character: one for each effect, however many parts it has."""
+        tested = NO_SLOT
+        for lasting in who.lasting:
+            if lasting.active and lasting.until.stat != NO_STAT and lasting.family != tested and not lasting.barred:
+                tested, source = lasting.family, state.characters[lasting.source]
+                if self.reaches(who) and self._passes(table, state, who, source, lasting, lasting.until, True):
+                    self.end(table, state, who, lasting)
+
     def end_turn(self, table: Table, state: AnyState, who: Bearer) -> None:
         """Call as a turn ends: the character's `each_turn` changes, then its `until` tests, then what runs out."""
         if who.affected:
-            for lasting in who.lasting:
-                if lasting.active and lasting.repeats and not lasting.barred and self.reaches(who):
-                    table.emit(self.fired, who=who, other=who, effect=lasting)
-                    amount = lasting.amount * max(lasting.dice.roll(table, who, self.roll), 0)
-                    self.alter(table, state, state.characters[lasting.source], who, lasting.stat, amount)
-            tested = NO_SLOT
-            for lasting in who.lasting:
-                _, stat, modifier, against = lasting.until
-                if lasting.active and stat != NO_STAT and lasting.family != tested and not lasting.barred:
-                    tested, source = lasting.family, state.characters[lasting.source]
-                    if self.reaches(who) and self.test(table, state, who, stat, modifier, source, against):
-                        self.end(table, state, who, lasting)
+            self._repeat(table, state, who)
+            self._shake_off(table, state, who)
         if who.counting:
             for bearer in state.characters:
                 if bearer.affected:
@@ -170,6 +184,7 @@ class Effects:
         """Call when a character will take no more turns: what is on them ends, as does what their turns count down."""
         if who.affected or who.counting:
             for bearer in state.characters:
-                for lasting in bearer.lasting:
-                    if bearer is who or (lasting.clock == who.index and lasting.turns != FOR_GOOD):
-                        self.end(table, state, bearer, lasting)
+                if bearer.affected:
+                    for lasting in bearer.lasting:
+                        if bearer is who or (lasting.clock == who.index and lasting.turns != FOR_GOOD):
+                            self.end(table, state, bearer, lasting)

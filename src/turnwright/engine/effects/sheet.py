@@ -129,6 +129,7 @@ class _Reader:
             when=int(when),
             aim=aim if sheet.target is None else sheet.target,
             conditions=conditions,
+            needs=" and ".join(sheet.conditions),
             test=test,
             changes=changes + repeats,
             otherwise=otherwise,

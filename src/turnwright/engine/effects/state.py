@@ -54,6 +54,10 @@ class Change:
     sign: int  # 1 adds, -1 takes away, 0 sets
     slot: int = NO_SLOT  # in each bearer's `lasting`, for a modifier or a repeating change
 
+    def covers(self, who: Character, one: Character) -> bool:
+        """Whether a change for a group takes `one` in, when `who` makes it."""
+        return one is not who and self.subject != (Subject.FOES if one.team == who.team else Subject.ALLIES)
+
 
 @dataclass(slots=True, kw_only=True)
 class Effect(Themed):
@@ -61,6 +65,7 @@ class Effect(Themed):
     when: int
     aim: Aim = Aim.NONE
     conditions: list[Comparison] = field(default_factory=list)
+    needs: str = ""  # the conditions as the sheet writes them, for a refusal
     test: Test = field(default_factory=Test)
     changes: list[Change] = field(default_factory=list)
     otherwise: list[Change] = field(default_factory=list)

@@ -149,32 +149,44 @@ def hero_appeal(battle: Battle, foe: Fighter, hero: Fighter) -> int:
     return BEST * keeps + GOOD * (hero.rank >= BROKEN) - crowding - GOOD * hero.grapplers * (not hero.hp)
 
 
-def effect_appeal(battle: Battle, who: Fighter, effect: Effect, target: Fighter) -> int:
-    """The sum of what its changes are worth to the user's side, discounted if a test stands in the way.
+def hoped_for(effect: Effect) -> list[Change]:
+    """When the target makes the test, what the user wants is under `otherwise`."""
+    return effect.otherwise if effect.test.subject == Subject.OTHER else effect.changes
 
-    When the target makes the test, what the user hopes for is under `otherwise`.
-    """
-    total = 0
-    for change in effect.otherwise if effect.test.subject == Subject.OTHER else effect.changes:
-        if change.subject <= Subject.OTHER:
-            total += change_worth(battle, who, change, target if change.subject == Subject.OTHER else who)
-            continue
-        for one in battle.characters:
-            left_out = Subject.FOES if one.team == who.team else Subject.ALLIES
-            if one.standing and one is not who and change.subject != left_out:
-                total += change_worth(battle, who, change, one)
+
+def aimed_worth(battle: Battle, who: Fighter, effect: Effect, target: Fighter) -> int:
+    """What an effect's changes to its user and its target are worth to the user's side."""
+    total = sum(
+        change_worth(battle, who, change, target if change.subject == Subject.OTHER else who)
+        for change in hoped_for(effect)
+        if change.subject <= Subject.OTHER
+    )
+    return max(total, -BEST)
+
+
+def effect_appeal(battle: Battle, who: Fighter, effect: Effect, aimed: int) -> int:
+    """That worth, with the changes to whole groups added once, and discounted if a test stands in the way."""
+    total = aimed
+    for change in hoped_for(effect):
+        if change.subject > Subject.OTHER:
+            total += sum(
+                change_worth(battle, who, change, one)
+                for one in battle.characters
+                if one.standing and change.covers(who, one)
+            )
     total = min(max(total, -BEST), 10 * BEST)
     return total if effect.test.stat == NO_STAT else total * 2 // 3
 
 
 def change_worth(battle: Battle, who: Fighter, change: Change, target: Fighter) -> int:
-    """Nothing for a change that is already in force. Healing that would partly go to waste can wait."""
+    """Nothing for a change that is already in force, healing that can wait, or a grapple in place of another."""
     amount = change.sign * change.amount.mean
     if change.slot != NO_SLOT:
         amount = 0 if target.lasting[change.slot].active else amount * (1 + target.lasting[change.slot].repeats)
     else:
         wanted = amount if change.sign else change.amount.mean - traits.read(battle, target, change.stat)
         amount = traits.reach(battle, target, change.stat, wanted)
-        if change.stat == Stat.HP and 0 < amount < wanted and 2 * target.hp > target.max_hp:
-            amount = 0
+        overheals = change.stat == Stat.HP and 0 < amount < wanted and 2 * target.hp > target.max_hp
+        swaps_grapples = change.stat == Stat.GRAPPLED and amount > 0 and who.grappling != NOBODY
+        amount = 0 if overheals or swaps_grapples else amount
     return amount * WORTH[change.stat] * (1 if target.team == who.team else -1)

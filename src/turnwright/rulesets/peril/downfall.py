@@ -2,7 +2,7 @@
 
 from turnwright.engine import NOBODY, Table
 from turnwright.rulesets.peril import fighting, rolls, traits
-from turnwright.rulesets.peril.state import BROKEN, FIFTH_RANK, Battle, Fighter, Outcome, Role, Stat, Theme
+from turnwright.rulesets.peril.state import BROKEN, FIFTH_RANK, Battle, Fighter, Outcome, Stat, Theme
 from turnwright.rulesets.peril.wording import Roll, Said
 
 
@@ -36,11 +36,10 @@ def check_defeat(table: Table, battle: Battle, who: Fighter) -> None:
     """P8, P16, P26, P27: the values at which a character is defeated."""
     if not who.standing:
         return
-    leader = who.role != Role.COMMON
     if who.foe and not who.hp:
-        table.emit(Said.LEADER_DOWN if leader else Said.FOE_DOWN, foe=who)
+        table.emit(Said.FOE_DOWN, foe=who)
     elif who.foe and not who.stamina and battle.allows(Theme.SEXUAL):
-        table.emit(Said.LEADER_SPENT if leader else Said.FOE_SPENT, foe=who)
+        table.emit(Said.FOE_SPENT, foe=who)
     elif battle.is_broken(who) and (not who.hp or who.rank == FIFTH_RANK):
         table.emit(Said.FIFTH_RANK if who.hp else Said.TOTAL_LOSS, hero=who)
     else:

@@ -13,7 +13,7 @@ def pleasure_attack(table: Table, battle: Battle, actor: Fighter, defender: Figh
     hero, foe = (actor, defender) if actor.hero else (defender, actor)
     foe.zone = zone
     lead = rolls.oppose(table, battle, actor, defender, (Stat.FORTITUDE, Stat.FORTITUDE), (Roll.PLEASURE, Roll.ENDURE))
-    total = roll_zone(table, actor, zone)
+    total = roll_zone(table, actor, zone, Roll.ZONE)
     amount = total + lead // 10 if lead > 0 else total // 2
     event = Said.PLEASURE_WON if lead > 0 else Said.PLEASURE_LOST
     table.emit(event, actor=actor, defender=defender, zone=zone, total=total, lead=lead, amount=amount)
@@ -24,11 +24,11 @@ def pleasure_attack(table: Table, battle: Battle, actor: Fighter, defender: Figh
     gain(table, battle, foe, amount)
 
 
-def roll_zone(table: Table, who: Fighter, zone: Zone) -> int:
+def roll_zone(table: Table, who: Fighter, zone: Zone, purpose: Roll) -> int:
     """P13: each 10 adds one more d10, as often as it comes."""
     total, left = 0, ZONE_DICE[zone]
     while left:
-        face = table.roll(who, 10, Roll.ZONE)
+        face = table.roll(who, 10, purpose)
         total += face
         if face < 10:
             left -= 1
@@ -91,7 +91,7 @@ def foe_climax(table: Table, battle: Battle, foe: Fighter) -> None:
 
 def take_fresh_roll(table: Table, battle: Battle, hero: Fighter, zone: Zone) -> None:
     """P16, P19, P22: the hero's side of a foe's climax. From rank 2 the roll is doubled."""
-    total = roll_zone(table, hero, zone)
+    total = roll_zone(table, hero, zone, Roll.FOE_CLIMAX)
     if hero.rank >= 2:
         table.emit(Said.DOUBLED, hero=hero, total=total)
         total *= 2
@@ -108,7 +108,7 @@ def hero_climax(table: Table, battle: Battle, hero: Fighter) -> None:
     for index in battle.foes:
         foe = battle.characters[index]
         if foe.grappling == hero.index and foe.zone != Zone.NONE:
-            gain(table, battle, foe, roll_zone(table, foe, foe.zone))
+            gain(table, battle, foe, roll_zone(table, foe, foe.zone, Roll.HERO_CLIMAX))
     if battle.is_broken(hero) and not battle.options.fifth_rank:
         strain(table, battle, hero)
     else:

@@ -4,9 +4,9 @@ from turnwright.engine import NEVER, Table
 from turnwright.engine.effects import Aim, Effect
 from turnwright.rulesets.peril import bot, traits
 from turnwright.rulesets.peril.state import Battle, Fighter, When
-from turnwright.rulesets.peril.wording import Ask, Said, Verb
+from turnwright.rulesets.peril.wording import Ask, Verb
 
-UNUSABLE = NEVER - 1  # in place of an appeal
+UNUSABLE = NEVER - 1  # in place of an appeal or a worth
 
 
 def cost(effect: Effect) -> int:
@@ -21,10 +21,10 @@ def candidates(battle: Battle, who: Fighter, effect: Effect) -> list[int]:
     return battle.rivals(who) if effect.aim == Aim.FOE else battle.side(who.team)
 
 
-def appeal_on(battle: Battle, who: Fighter, effect: Effect, target: Fighter) -> int:
+def worth_on(battle: Battle, who: Fighter, effect: Effect, target: Fighter) -> int:
     if not traits.EFFECTS.may_aim(battle, who, effect, target):
         return UNUSABLE
-    return bot.effect_appeal(battle, who, effect, target) // max(cost(effect), 1)
+    return bot.aimed_worth(battle, who, effect, target)
 
 
 def best_appeal(battle: Battle, who: Fighter, effect: Effect) -> int:
@@ -32,8 +32,10 @@ def best_appeal(battle: Battle, who: Fighter, effect: Effect) -> int:
     if not effect.uses or cost(effect) > who.ap:
         return UNUSABLE
     if effect.aim == Aim.NONE:
-        return appeal_on(battle, who, effect, who)
-    return max(appeal_on(battle, who, effect, battle.characters[index]) for index in candidates(battle, who, effect))
+        best = worth_on(battle, who, effect, who)
+    else:
+        best = max(worth_on(battle, who, effect, battle.characters[index]) for index in candidates(battle, who, effect))
+    return UNUSABLE if best == UNUSABLE else bot.effect_appeal(battle, who, effect, best) // max(cost(effect), 1)
 
 
 def bar(table: Table, who: Fighter, effect: Effect, option: int, word: str) -> None:
@@ -44,7 +46,7 @@ def bar(table: Table, who: Fighter, effect: Effect, option: int, word: str) -> N
     elif cost(effect) > who.ap:
         table.bar(option, "P7", "{effect} costs {cost} AP", word, effect=effect, cost=cost(effect))
     else:
-        table.bar(option, "P29", "the condition of {effect} does not hold", word, effect=effect)
+        table.bar(option, "P29", "{effect} needs {effect.needs}", word, effect=effect)
 
 
 def special_of(who: Fighter) -> Effect:
@@ -93,8 +95,13 @@ def pick_subject(table: Table, battle: Battle, who: Fighter, effect: Effect) -> 
         return who
     table.detail(Ask.SUBJECT)
     for index in candidates(battle, who, effect):
-        if (appeal := appeal_on(battle, who, effect, battle.characters[index])) != UNUSABLE:
-            table.offer(index, appeal, battle.characters[index].name)
+        one = battle.characters[index]
+        if (worth := worth_on(battle, who, effect, one)) != UNUSABLE:
+            table.offer(index, worth, one.name, "{one.hp} HP", one=one)
+        elif one.standing:
+            bar(table, who, effect, index, one.name)
+        else:
+            table.bar(index, "P7", "{one} is out of the battle", one.name, one=one)
     return battle.characters[table.choose()]
 
 
@@ -103,5 +110,4 @@ def use(table: Table, battle: Battle, who: Fighter, verb: int) -> None:
     effect = special_of(who) if verb == Verb.SPECIAL else pick_action(table, battle, who)
     target = pick_subject(table, battle, who, effect)
     who.ap -= cost(effect)
-    if not traits.EFFECTS.fire(table, battle, who, effect, target):
-        table.emit(Said.EFFECT_FAILED, who=who, effect=effect)
+    traits.EFFECTS.fire(table, battle, who, effect, target)

@@ -123,6 +123,10 @@ def _set_grappling(battle: "Battle", foe: "Fighter", hero: int) -> None:
     battle.move_grip(foe, hero)
 
 
+def _is_broken(battle: "Battle", hero: "Fighter") -> bool:
+    return hero.standing and battle.is_broken(hero)
+
+
 @dataclass(slots=True, kw_only=True)
 class Fighter(Bearer):
     VALUES = (
@@ -131,6 +135,8 @@ class Fighter(Bearer):
         Value("pleasure", show=Show.ALWAYS, meter="next_climax", theme=Theme.SEXUAL),
         Value("climaxes", show=Show.SET, theme=Theme.SEXUAL),
         Value("rank", show=Show.SET, high=FIFTH_RANK, only="hero", theme=Theme.SEXUAL, carry=True),
+        Value("exhausted", show=Show.SET, only="hero"),
+        Value("broken", show=Show.SET, only="hero", theme=Theme.SEXUAL, read=_is_broken),
         Value("stamina", show=Show.ALWAYS, only="foe", theme=Theme.SEXUAL),
         Value("grappling", show=Show.SET, character=True, only="foe", write=_set_grappling),
         Value("zone", show=Show.SET, only="foe", theme=Theme.SEXUAL),
@@ -208,6 +214,11 @@ class Fighter(Bearer):
     def standing(self) -> bool:
         """Still in the battle, even if Exhausted or Broken."""
         return not (self.down | self.withdrawn | self.removed)  # one branch, where `or` would make three
+
+    @property
+    def exhausted(self) -> bool:
+        """P24."""
+        return self.standing and not self.hp
 
     @property
     def defeated(self) -> bool:

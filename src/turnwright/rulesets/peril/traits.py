@@ -187,6 +187,7 @@ EFFECTS = Effects(
     reaches=is_standing,
     roll=Roll.EFFECT_AMOUNT,
     fired=Said.FIRED,
+    tested=Said.EFFECT_TESTED,
     began=Said.BEGAN,
     ended=Said.WORE_OFF,
 )

@@ -52,6 +52,8 @@ class Roll(Purposes):
     INTIMIDATE = Purpose("P15", "to intimidate")
     NERVE = Purpose("P15", "to keep their nerve")
     PANIC = Purpose("P15", "on the Panic table")
+    FOE_CLIMAX = Purpose("P16", "for Pleasure from the foe's climax")
+    HERO_CLIMAX = Purpose("P17", "for Pleasure from the hero's climax")
     MIND_BREAK = Purpose("P18", "against Mind Break")
     STRAIN = Purpose("P21", "for damage at rank 4")
     PREGNANCY = Purpose("P22", "for a pregnancy test")
@@ -60,7 +62,7 @@ class Roll(Purposes):
     STEADY = Purpose("P25", "to recover from being Broken")
     EFFECT_TEST = Purpose("P29", "for an effect's test")
     EFFECT_RESIST = Purpose("P29", "to resist an effect")
-    EFFECT_AMOUNT = Purpose("P29", "for an effect's amount")
+    EFFECT_AMOUNT = Purpose("P29", "for the amount")
 
 
 _TEST = "{test.face} against {test.target}"
@@ -73,8 +75,6 @@ _DAMAGE = (
     "{armor:?, -{armor} for Armor|}"
 )
 _OPPOSED = "{actor} {won:?wins|loses} the opposed test with {defender}."
-_FOE_DOWN = "{foe} is defeated."
-_FOE_SPENT = "{foe} has no Stamina left, and is defeated."
 _EXHAUSTED = "{hero} is Exhausted."
 _BROKEN = "{hero} is Broken, and cannot act."
 
@@ -138,8 +138,7 @@ class Said(Events):
         level=OUTCOME,
     )
     MISSED = Event("P8", "{who} misses {target}.", why=_TEST + ".")
-    FOE_DOWN = Event("P8", _FOE_DOWN, why="It has 0 HP.", level=OUTCOME)
-    LEADER_DOWN = Event("P8", _FOE_DOWN, why="It has 0 HP.", level=TURNING)
+    FOE_DOWN = Event("P8", "{foe} is defeated.", why="That is 0 HP.", level=TURNING)
     GRAPPLED = Event("P9", "{foe} grapples {hero}.")
     LET_GO = Event("P9", "{foe} lets go of {hero}.")
     SHAKEN = Event("P10", "The hit {test.passed:?does not break|breaks} {foe}'s grapple.", why=_TEST + ".")
@@ -156,7 +155,7 @@ class Said(Events):
     ESCAPE = Event(
         "P12",
         "{hero} {test.passed:?escapes|fails to escape}.",
-        why=_TEST + ", after -10 for each of {holding:grappler|grapplers} who passed.",
+        why=_TEST + ". {holding:grappler|grapplers} passed, at -10 each.",
     )
     UNIMPRESSED = Event("P15", "{foe} fails to intimidate {hero}.", why=_TEST + ".")
     PANICKED = Ruling(
@@ -198,8 +197,7 @@ class Said(Events):
     )
     FOE_CLIMAX = Event("P16", "{foe} reaches a climax, and is Refractory.", why="{was} Pleasure goes back to 0.")
     STAMINA_LOST = Event("P16", "{foe} loses 1 Stamina, and has {foe.stamina}.", level=OUTCOME)
-    FOE_SPENT = Event("P16", _FOE_SPENT, level=OUTCOME)
-    LEADER_SPENT = Event("P16", _FOE_SPENT, level=TURNING)
+    FOE_SPENT = Event("P16", "{foe} has no Stamina left, and is defeated.", level=TURNING)
     HERO_CLIMAX = Event(
         "P17", "{hero} reaches climax {hero.climaxes}.", why="Each multiple of 100 Pleasure brings one."
     )
@@ -246,8 +244,8 @@ class Said(Events):
     ABANDONED = House("P30", "One side has no one left to fight, and the battle ends undecided.", level=TURNING)
 
     # Effects
-    FIRED = House("P29", "{effect} comes into play for {who}.")
-    EFFECT_FAILED = House("P29", "The test for {effect} fails.")
+    FIRED = House("P29", "{effect} {again:?acts on|comes into play for} {who}.")
+    EFFECT_TESTED = House("P29", "{who} {passed:?passes|fails} the test {again:?against|for} {effect}.")
     BEGAN = House("P29", "{who} is under {effect}.")
     WORE_OFF = House("P29", "{effect} ends for {who}.")
     HP_CHANGED = House(
