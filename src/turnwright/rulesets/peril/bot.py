@@ -25,7 +25,7 @@ from turnwright.rulesets.peril.wording import Verb
 
 TACTICS = {
     "focus": "either side: all attack whoever has the least HP",
-    "saboteur": "either side: opens each turn by disarming, or as a foe by intimidating",
+    "saboteur": "either side: opens each turn by disarming; a foe may intimidate instead",
     "guardian": "heroes: frees grappled allies and rescues the fallen before anything else",
     "brute": "foes: wears a hero down to 0 HP before any Pleasure Attack",
     "breaker": "foes: makes Pleasure Attacks and coerces at every chance, whatever the cost in Stamina",
