@@ -32,7 +32,7 @@ threshold_modifier = 50
 organs = [{name = "hand", erogeny = 6, appendage = true, can = ["grip"]}, "left_foot", "right_foot"]
 moves = ["tease_grip"]
 """
-CY_GRIPS_ADA = '{organ = "Cy.hand", verb = "grip", target = "Ada.hand"}'
+HAND_IN_HAND = SCENE.replace('"Bo.shoulder"}', '"Cy.hand"}, {organ = "Cy.hand", verb = "grip", target = "Ada.hand"}')
 HAND = {"name": "hand", "appendage": True, "can": ["grip"]}
 
 
@@ -83,9 +83,22 @@ def test_it_ends_with_a_temperament_that_can_move_points():
 def test_it_reacts_when_that_gives_more_than_f26_would(ardor, answer):
     """A reaction would deal 10. Without one, 6 goes back to Cy's hand, whose optimal is 6 + Ardor."""
     start = {"Cy.ardor": ardor, "Cy.stamina": 9, "Ada.stamina": 9, "Ada.arousal": 51, "Ada.intensity": 50}
-    scene = SCENE.replace('target = "Bo.shoulder"}', 'target = "Cy.hand"}, ' + CY_GRIPS_ADA)
     lines = ["set Ada.intensity 0", "end", "move tease_grip hand Ada.hand 5"]
-    assert ada_plays("default", *lines, set=start, scene=scene)[-1] == answer
+    assert ada_plays("default", *lines, set=start, scene=HAND_IN_HAND)[-1] == answer
+
+
+def test_it_steers_toward_optimal_and_limits_the_rest():
+    """Cy's indulgent 6 meets an optimal of 2, and Ada's Prowess Check is 2."""
+    start = {"Ada.ardor": 2, "Ada.stamina": 9, "Cy.ardor": 4, "Cy.orgasm": True}
+    start["Cy.moves"] = [{"like": "tease_grip", "element": "thrust", "indulgent": True}]
+    lines = ["set Cy.orgasm false", "end", "move tease_grip hand Ada.hand 3"]
+    said = ada_plays("default", *lines, set=start, scene=HAND_IN_HAND)
+    assert said[-4:] == ["react tease_grip", "steer", "adjust -2", "limit"]
+
+
+def test_each_turn_brings_a_fresh_try():
+    said = ada_plays("default", "end", "end", set={"Ada.craving": 9}, rolls=[2, 2, 2, 2, 2, 2, 9, 9, 9, 9, 9])
+    assert sum(line.startswith("transfer") for line in said) == 2
 
 
 def test_the_selfish_bot_moves_only_for_its_own_arousal():

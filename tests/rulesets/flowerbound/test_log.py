@@ -60,6 +60,22 @@ def test_why_gives_the_arithmetic_and_marks_rulings():
         assert fact in why
 
 
+@pytest.mark.parametrize(
+    ("change", "rolls", "check", "prowess"),
+    [
+        ("grace += 1", [1, 1, 5], "5 + Ardor 0.", "is +0. Prowess"),
+        ("advantage += 1", [1, 1, 1, 1, 5, 5], "the higher of two dice, + Ardor", "nearer to zero of two totals."),
+        ("disadvantage += 1", [1, 1, 1, 1, 5, 5], "5, the lower of two dice, + Ardor", "+0, the further from zero"),
+    ],
+)
+def test_why_says_which_roll_was_kept(change, rolls, check, prowess):
+    features = [{"name": "mood", "when": "always", "change": change}]
+    start = {"Ada.features": features, "Bo.features": features}
+    game = played("move tease_grip left_hand Bo.neck 2", rolls=rolls + rolls[-2:], set=start)
+    why = " ".join(game.why())
+    assert check in why and prowess in why and "10 (10 + Ardor)" in why
+
+
 def test_a_veil_shows_only_outcomes():
     game = played("veil", rolls=[10, 10])
     shown = game.send("move tease_grip left_hand Bo.neck 1", "end")
@@ -79,6 +95,16 @@ def test_a_line_hides_what_has_been_played_and_a_boundary_does_not(theme, lines,
     for signal, shown in (("line", False), ("boundary", True)):
         game = played(*lines, f"{signal} {theme}", rolls=[9, 5])
         assert {word in game.export() for word in words} == {shown}
+
+
+@pytest.mark.parametrize(("start", "sanity"), [({}, []), ({"Bo.orgasm": True}, [9])])
+def test_a_line_on_pain_hides_nothing_else(start, sanity):
+    """Ada's move comes to 4 + 2 x (1 - 3) = 0."""
+    lines = ["move thrust_penetrate outer_organ Bo.inner_organ 2", "react tease_ensheathe"]
+    game = played(*lines, rolls=[*sanity, 1, 3, 1, 1, 5], set=start)
+    before = game.log()
+    game.send("line pain")
+    assert game.log()[:-1] == before
 
 
 def test_any_term_can_be_renamed():
