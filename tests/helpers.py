@@ -42,3 +42,13 @@ def run_json(*words, status=0, **options):
     done = run(*words, "--json", **options)
     assert done.returncode == status, done.stderr
     return json.loads(done.stdout)
+
+
+def hunt_of(sailors, maneuver, power, speed, danger, **options):
+    return {
+        "ruleset": "hunt",
+        "options": {"order": "listed", **options},
+        "hunt": {"maneuver": maneuver, "power": power},
+        "creature": {"name": "Whale", "speed": speed, "danger": danger},
+        "characters": [{"name": "Sailor", "health": 3, "count": sailors}],
+    }

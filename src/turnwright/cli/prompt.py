@@ -97,7 +97,9 @@ class Prompt(Transcript, Completer):
         while not self.game.encounter.halted and (menu := self._menu_after(line)):
             if menu.optional and not (self._numbered and menu.choices):
                 break
-            if not menu.optional and (len(menu.choices) == 1 or (menu.span and menu.span[0] == menu.span[1])):
+            if not (menu.optional or menu.required) and (
+                len(menu.choices) == 1 or (menu.span and menu.span[0] == menu.span[1])
+            ):
                 line += f" {join([menu.choices[0].word]) if menu.choices else menu.span and menu.span[0]}"
                 continue
             span = f" ({menu.span[0]} to {menu.span[1]})" if menu.span else ""

@@ -243,9 +243,9 @@ class _Reading:
         self._require_motion()
         if not isinstance(waiting, Asked) or not waiting.who:
             raise Refusal(f"The encounter is over: {encounter.outcome}.")
-        legal = [
+        legal = dict.fromkeys(
             offer.word for _, asked in menus.openings(encounter, self.seat, self.speaker) for offer in asked.offers
-        ]
+        )
         if self.speaker is None or self.speaker.index != waiting.who.index:
             raise Refusal(f"{self.verb} cannot be said out of turn: {waiting.who.name} is awaited.")
         for command in encounter.ruleset.commands:

@@ -68,6 +68,7 @@ class Menu:
     optional: bool = False
     secret: bool = False
     barred: list[Choice] = field(default_factory=list)
+    required: bool = False  # it has to be said, even if it is the only choice
 
 
 @dataclass(frozen=True)
@@ -181,7 +182,8 @@ class View:
         )
         choices = [self._choice(offer) for offer in asked.offers if offer.word]
         barred = [self._choice(offer) for offer in asked.bars if offer.word and not self._is_lined_out(offer)]
-        return Menu(prompt, choices, asked.span[:2] if asked.span else None, asked.optional, asked.secret, barred)
+        span = asked.span[:2] if asked.span else None
+        return Menu(prompt, choices, span, asked.optional, asked.secret, barred, bool(asked.silence_bar))
 
     def _is_lined_out(self, offer: Offer) -> bool:
         themes = self.encounter.ruleset.themes_of(offer.option.line) if isinstance(offer.option, Commands) else ()

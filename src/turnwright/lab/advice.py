@@ -1,6 +1,7 @@
 """Help for a live encounter: `hint`, `odds COMMAND`, and the search bot's moves."""
 
 import math
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
@@ -28,7 +29,8 @@ from turnwright.lab.search import BOT_EFFORT, BOT_ROUNDS, Candidate, Searcher, s
 from turnwright.lab.tables import rules_of
 from turnwright.lab.workers import Progress
 
-HINT_EFFORT, HINT_ROUNDS, HINT_LEAST = 8_000_000, 40_000, 10_000
+HINT_SECONDS, HINT_EFFORT, HINT_ROUNDS, HINT_LEAST = 0.7, 100_000_000, 40_000, 10_000
+TRIAL_EFFORT = 400_000
 WORDS_TO_WEIGH = 200_000_000  # the state's size times the combinations of faces tried
 MAX_COMBINATIONS, SAMPLES = 200_000, 20_000
 MAX_ROWS = 12
@@ -105,18 +107,24 @@ def _call(
     entry: Callable[..., None],
     records: list[Any],
     numbers: Callable[[int], tuple[int, ...]],
-) -> None:
-    """Run a kernel on the records, compiled if it can be. `numbers` gives its last arguments for a slowdown."""
+) -> float:
+    """Run a kernel, compiled if it can be, and return its seconds. `numbers` gives its last arguments for a slowdown."""
     rules = rules_of(encounter.ruleset)
     with suppress(CompileError, Fault):
         kernel = compile_kernel(entry, rules, *map(type, records), *[int] * len(numbers(1)))
         progress.load(kernel, encounter.ruleset)
         packed = [Packed(record) for record in records]
-        kernel(*packed, *numbers(1))
+        seconds = _timed(kernel, *packed, *numbers(1))
         for one in packed:
             one.read()
-        return
-    entry(rules, *records, *numbers(SLOWER))
+        return seconds
+    return _timed(entry, rules, *records, *numbers(SLOWER))
+
+
+def _timed(function: Callable[..., None], *arguments: Any) -> float:
+    began = time.perf_counter()
+    function(*arguments)
+    return time.perf_counter() - began
 
 
 def _scout(encounter: Encounter, trail: list[Mark]) -> tuple[Scout, AnyState, AnyState]:
@@ -132,21 +140,21 @@ def _is_interrupted(encounter: Encounter) -> bool:
 
 def _search(
     encounter: Encounter, who: Character, stream: Stream, progress: Progress, effort: int, rounds: int, least: int
-) -> Searcher:
+) -> tuple[Searcher, float]:
     trail = encounter.rehearse(Act("answer", who.index), bot_picker(DEFAULT, seeded(0))).trail
     scout, start, state = _scout(
         encounter, trail[: max(at for at, mark in enumerate(trail) if mark.kind == FIRST_WORD)]
     )
     searcher = Searcher(scout)
     searcher.stream.become(stream)
-    _call(
+    seconds = _call(
         encounter,
         progress,
         search,
         [searcher, start, state],
         lambda slower: (who.index, effort // slower, rounds, least),
     )
-    return searcher
+    return searcher, seconds
 
 
 def _words(encounter: Encounter, who: Character, candidate: Candidate) -> tuple[str, ...]:
@@ -159,7 +167,7 @@ def search_bot(encounter: Encounter, stream: Stream, progress: Progress) -> tupl
     assert who
     if _is_interrupted(encounter):
         return encounter.suggestion(DEFAULT, stream)
-    searcher = _search(encounter, who, stream, progress, BOT_EFFORT, BOT_ROUNDS, 0)
+    searcher, _ = _search(encounter, who, stream, progress, BOT_EFFORT, BOT_ROUNDS, 0)
     return _words(encounter, who, searcher.candidates[searcher.best])
 
 
@@ -176,7 +184,10 @@ def _asker(encounter: Encounter, seat: Seat) -> Character:
 
 def hint(encounter: Encounter, seat: Seat, progress: Progress) -> Hint:
     who, (_, goal) = _asker(encounter, seat), encounter.ruleset.goal()
-    searcher = _search(encounter, who, seeded(len(encounter.records)), progress, HINT_EFFORT, HINT_ROUNDS, HINT_LEAST)
+    stream = seeded(len(encounter.records))
+    _, seconds = _search(encounter, who, stream, progress, TRIAL_EFFORT, HINT_ROUNDS, HINT_LEAST)  # to learn the pace
+    effort = min(int(TRIAL_EFFORT * HINT_SECONDS / seconds), HINT_EFFORT)
+    searcher, _ = _search(encounter, who, stream, progress, effort, HINT_ROUNDS, HINT_LEAST)
     usual, sign, moves = searcher.candidates[0], -1 if goal.least else 1, []
     for candidate in searcher.candidates[: searcher.count]:
         worth = usual.mean + (candidate.mean if candidate is not usual else 0)

@@ -20,7 +20,7 @@ MAX_DICE = 64  # in a step whose rolls are enumerated
 NODES = 1 << 16
 MAX_PATH = 64
 RIPE = 24  # visits before the tree, in place of the default bot, decides at a node
-EXPLORATION = 0.25
+EXPLORATION, CAUTION = 0.25, 0.7
 EVERYONE = -2
 
 PLAY, COUNT, SUGGEST, GUESS, ROLL_OUT, SAMPLE, ENUMERATE, DRIFT = range(8)
@@ -46,12 +46,14 @@ class Tree:
     ages: list[int] = field(default_factory=lambda: zeroed(NODES))
     age: int = 0  # nodes of another age belong to an earlier search
     depth: int = 0
+    strayed: int = 0  # the depth of the last exploring move; the result says nothing of the nodes above it
     key: int = 0
     inside: bool = False
     scale: float = 1.0  # the largest score so far
+    settled: bool = False  # it tries nothing new, and overrules the bot only where it is sure
 
     def clear(self) -> None:
-        self.age, self.inside, self.scale = self.age + 1, False, 1.0
+        self.age, self.inside, self.scale, self.settled = self.age + 1, False, 1.0, False
 
     def after(self, value: int) -> int:
         mixed = ((self.key ^ value & MASK) * 0x2545F491 + 0x9E3779B9) & 0x3FFFFFFFFFFFFFFF
@@ -70,14 +72,27 @@ class Tree:
         self.depth += 1
         self.inside = self.depth < MAX_PATH and self.seen(self.key) >= RIPE
 
-    def promise(self, value: int) -> float:
-        """An option's mean score, plus a bonus that shrinks as it is tried."""
+    def promise(self, value: int, boldness: float) -> float:
+        """An option's mean score, plus a margin that shrinks as it is tried."""
         key = self.after(value)
         tries = self.seen(key)
         if not tries:
-            return math.inf
-        bonus = EXPLORATION * self.scale * math.sqrt(math.sqrt(self.seen(self.key)) / tries)
-        return self.totals[self.slot(key)] / tries + bonus
+            return boldness * math.inf
+        return self.totals[self.slot(key)] / tries + boldness * self.scale / math.sqrt(tries)
+
+    def choose(self, usual: int, options: list[int], count: int) -> int:
+        """The bot's option unless another is surely better. Until it is settled, the one most worth exploring."""
+        boldness = EXPLORATION * math.sqrt(math.sqrt(self.seen(self.key)))
+        surest, floor, boldest, ceiling = usual, self.promise(usual, CAUTION), usual, self.promise(usual, boldness)
+        for at in range(count):
+            if (promise := self.promise(options[at], -CAUTION)) > floor:
+                surest, floor = options[at], promise
+            if (promise := self.promise(options[at], boldness)) > ceiling:
+                boldest, ceiling = options[at], promise
+        if self.settled or boldest == surest:
+            return surest
+        self.strayed = self.depth
+        return boldest
 
     def learn(self, depth: int, score: int) -> None:
         key = self.path[depth]
@@ -118,6 +133,7 @@ class Scout(Unwatched):
     kind: int = FIRST_WORD
     main: bool = False
     gone: bool = False
+    uncounted: bool = False
     secret: bool = False
     blind: bool = False  # this command's recorded words are someone else's secret
     speaking: bool = False  # a command is being recorded for SUGGEST or GUESS
@@ -172,7 +188,7 @@ class Scout(Unwatched):
     def ask(self, who: Character, question: Questions, secret: bool = False, **facts: object) -> None:
         self._move_on()
         self.who, self.team, self.tactic, self.gone = who.index, who.team, who.tactic, who.away
-        self.kind, self.main, self.secret = FIRST_WORD, False, secret
+        self.kind, self.main, self.secret, self.uncounted = FIRST_WORD, False, secret, True
         if self.mode in (SUGGEST, GUESS) and self.at >= self.length:
             self.tactic = RANDOM if self.mode == GUESS else DEFAULT
         self.bot.play(self.tactic)
@@ -189,11 +205,11 @@ class Scout(Unwatched):
 
     def choose(self) -> int:
         offered, sensible, self.offered, self.sensible = self.offered, self.sensible, 0, 0
-        self.effort += 1
+        self.effort += 1 + offered
         if self.gone or not offered:
             self.bot.clear()
             return LAPSED
-        self.actions += self.mode == COUNT and self.kind == FIRST_WORD and (self.main or offered > 1)
+        self._count(self.main or offered > 1)
         if self._is_recorded(self.kind):
             self.bot.clear()
             return self.values[self.at - 1]
@@ -205,11 +221,13 @@ class Scout(Unwatched):
             self.bot.tied = 1
         option = self.bot.pick(self.stream)
         if self.tree.inside and sensible > 1 and self.tactic != RANDOM:
-            best = self.tree.promise(option)
-            for at in range(sensible):
-                if (promise := self.tree.promise(self.offers[at])) > best:
-                    best, option = promise, self.offers[at]
+            option = self.tree.choose(option, self.offers, sensible)
         return self._answer(option)
+
+    def _count(self, real: bool) -> None:
+        if real and self.uncounted:
+            self.uncounted = False
+            self.actions += self.mode == COUNT
 
     def _answer(self, value: int) -> int:
         if self.at >= self.length and not self.blind:
@@ -218,6 +236,7 @@ class Scout(Unwatched):
 
     def number(self, question: Questions, low: int, high: int, best: int, secret: bool = False, **facts: object) -> int:
         self.detail(question, secret)
+        self._count(high > low)
         if self._is_recorded(LATER_WORD):
             return min(max(self.values[self.at - 1], low), high)
         if self.mode in (SAMPLE, ENUMERATE):

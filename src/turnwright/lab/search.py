@@ -18,7 +18,7 @@ from turnwright.lab.tables import Rules
 MAX_CANDIDATES = 48
 MAX_WORDS = 12
 GUESSES = 24  # random commands in a row that must turn up nothing new
-BOT_EFFORT, BOT_ROUNDS = 400_000, 1_000  # dice and decisions for one command of the search bot, and tries of each
+BOT_EFFORT, BOT_ROUNDS = 800_000, 1_000  # dice and offers for one command of the search bot, and tries of each
 MAX_ROLL_OUT = 100_000
 CONVINCED, DISMISSED = 2.0, 3.0  # standard errors
 
@@ -32,6 +32,9 @@ class Candidate:
     total: float = 0.0  # of its score for the first candidate; for the rest, of how far they beat the first
     squares: float = 0.0
     running: bool = True
+
+    def restart(self) -> None:
+        self.tries, self.total, self.squares, self.running = 0, 0.0, 0.0, True
 
     @property
     def mean(self) -> float:
@@ -78,7 +81,8 @@ class Searcher:
             if other.length == length and all(other.words[n] == scout.values[known + n] for n in range(length)):
                 return False
         new = self.candidates[self.count]
-        new.length, new.tries, new.total, new.squares, new.running = length, 0, 0.0, 0.0, True
+        new.length = length
+        new.restart()
         for at in range(length):
             new.words[at], new.owners[at] = scout.values[known + at], scout.owners[known + at]
         self.count += 1
@@ -108,7 +112,8 @@ def search(
 ) -> None:
     """Find `who`'s best command after the scout's trail, and add it to the trail.
 
-    No command is dismissed before `least` tries. With those, the usual one is valued even when it has no rival left.
+    `least` asks for every command's worth, from that many tries. Exploring drags a mean down, so the tree then learns
+    first, and the tries that count come after it has settled.
     """
     scout, known, real = searcher.scout, searcher.scout.length, searcher.stream
     seed = (real.a << 30 ^ real.b ^ real.c << 15) + known
@@ -121,8 +126,12 @@ def search(
         scout.begin(GUESS if searcher.count else SUGGEST, known)
         rules.step(scout, state)
         misses = 0 if searcher.add(known) else misses + 1
-    scout.effort, tried = 0, 0
+    scout.effort, tried, learning = 0, 0, least > 0
     while tried < rounds and scout.effort < effort and searcher.count > 1:
+        if learning and (4 * tried > rounds or 4 * scout.effort > effort):
+            scout.tree.settled, learning = True, False
+            for candidate in searcher.candidates:
+                candidate.restart()
         tried += 1
         baseline = 0
         for at in range(searcher.count):
@@ -130,13 +139,14 @@ def search(
             if candidate.running:
                 searcher.say(candidate, known)
                 scout.stream.start(seed, tried)
-                scout.tree.key, scout.tree.depth = (at + 1) * 0x9E3779B9, 0
+                scout.tree.key, scout.tree.depth, scout.tree.strayed = (at + 1) * 0x9E3779B9, 0, 0
                 gain = roll_out(rules, scout, start, state, start.characters[who].team) - baseline
                 baseline = baseline if at else gain
                 candidate.tries += 1
                 candidate.total += gain
                 candidate.squares += gain * gain
-        if tried % 32 == 0 and (tried > least or 2 * scout.effort > effort) and not searcher.weigh() and not least:
+        valued = not learning and (searcher.candidates[0].tries > least or 3 * scout.effort > 2 * effort)
+        if tried % 32 == 0 and valued and not searcher.weigh() and not least:
             break
     searcher.weigh()
     searcher.say(searcher.candidates[searcher.best], known)
@@ -154,6 +164,6 @@ def roll_out(rules: Rules, scout: Scout, start: AnyState, state: AnyState, team:
         if state.outcome != ONGOING:
             break
     scout.tree.inside = False
-    for depth in range(scout.tree.depth):
+    for depth in range(scout.tree.strayed, scout.tree.depth):
         scout.tree.learn(depth, rules.sign * rules.score(state, scout.tree.teams[depth]))
     return rules.sign * rules.score(state, team)

@@ -1,5 +1,7 @@
 """How the default bot ranks a sailor's options, and what best play aims for. None of it is a rule."""
 
+import math
+
 from turnwright.rulesets.hunt.state import Hunt, Outcome, Phase, Sailor
 from turnwright.rulesets.hunt.wording import Verb
 
@@ -36,20 +38,23 @@ def attacks_left(hunt: Hunt, flanks: int) -> int:
     return min(turns, hunt.power_energy + max(min(recoveries, (turns - hunt.power_energy) // 2), 0))
 
 
-def promise(hunt: Hunt, flanks: int) -> int:
-    """Expected hits, in fifths, from a plan that can still win."""
-    attacks = attacks_left(hunt, flanks)
-    return attacks * max(FACES - hunt.creature.speed + flanks, 0) if attacks >= hunt.creature.danger else 0
+def promise(hunt: Hunt, flanks: int) -> float:
+    """It rises with a plan's chance of winning, by the normal approximation. 0 is for a plan that cannot win."""
+    attacks, hitting = attacks_left(hunt, flanks), FACES - hunt.creature.speed + flanks
+    if attacks < hunt.creature.danger or hitting <= 0:
+        return 0.0
+    spare = attacks * hitting - FACES * (hunt.creature.danger - 0.5)
+    return max(1000 + spare / math.sqrt(attacks * hitting * (FACES - hitting) + 1e-6), 1.0)
 
 
-def best_promise(hunt: Hunt) -> int:
+def best_promise(hunt: Hunt) -> float:
     """From plans that begin with a flank."""
     fewest, most = max(hunt.creature.speed - FACES + 1, 1), min(hunt.creature.speed, hunt.maneuver_energy)
-    return max((promise(hunt, flanks) for flanks in range(fewest, most + 1)), default=0)
+    return max((promise(hunt, flanks) for flanks in range(fewest, most + 1)), default=0.0)
 
 
 def is_flanking_worth_it(hunt: Hunt) -> bool:
-    return best_promise(hunt) >= max(promise(hunt, 0), 1)
+    return best_promise(hunt) >= max(promise(hunt, 0), 1.0)
 
 
 def is_hopeless(hunt: Hunt) -> bool:
