@@ -1,11 +1,11 @@
 """The Python interface. The command line is a thin layer over it."""
 
-from turnwright.api.games import Game, delete, fork, import_log, play, resume, saved, verify
+from turnwright.api.games import Game, delete, fork, import_log, look, play, resume, saved, verify
 from turnwright.api.studies import check, simulate, solve, sweep, tune
 from turnwright.engine.errors import Refusal
 from turnwright.engine.ruleset import all_rulesets
 
 __all__ = [
-    "Game", "Refusal", "all_rulesets", "check", "delete", "fork", "import_log", "play", "resume", "saved", "simulate",
+    "Game", "Refusal", "all_rulesets", "check", "delete", "fork", "import_log", "look", "play", "resume", "saved", "simulate",
     "solve", "sweep", "tune", "verify",
 ]  # fmt: skip

@@ -2,6 +2,7 @@
 
 import copy
 import os
+import re
 import tomllib
 from pathlib import Path
 from typing import Any
@@ -71,6 +72,8 @@ def tidy(value: Any, depth: int = 0) -> Any:
         raise Refusal(f"Tables and lists are nested past the limit of {MAX_NESTING}.")
     if isinstance(value, list | tuple):
         return [tidy(item, depth + 1) for item in value]
+    if isinstance(value, str) and re.search("[\ud800-\udfff]", value):
+        raise Refusal(f"{value[:60]!a} is not valid text. It may have been typed in an encoding other than UTF-8.")
     if not isinstance(value, dict):
         return value if isinstance(value, bool | int | float | str | None) else str(value)
     tidied: Document = {}

@@ -29,7 +29,7 @@ from turnwright.lab.search import BOT_EFFORT, BOT_ROUNDS, Candidate, Searcher, s
 from turnwright.lab.tables import rules_of
 from turnwright.lab.workers import Progress
 
-HINT_SECONDS, HINT_EFFORT, HINT_ROUNDS, HINT_LEAST = 0.7, 100_000_000, 40_000, 10_000
+HINT_SECONDS, HINT_EFFORT, HINT_ROUNDS, HINT_LEAST = 0.9, 100_000_000, 40_000, 10_000
 TRIAL_EFFORT = 400_000
 WORDS_TO_WEIGH = 200_000_000  # the state's size times the combinations of faces tried
 MAX_COMBINATIONS, SAMPLES = 200_000, 20_000
@@ -185,8 +185,10 @@ def _asker(encounter: Encounter, seat: Seat) -> Character:
 def hint(encounter: Encounter, seat: Seat, progress: Progress) -> Hint:
     who, (_, goal) = _asker(encounter, seat), encounter.ruleset.goal()
     stream = seeded(len(encounter.records))
-    _, seconds = _search(encounter, who, stream, progress, TRIAL_EFFORT, HINT_ROUNDS, HINT_LEAST)  # to learn the pace
-    effort = min(int(TRIAL_EFFORT * HINT_SECONDS / seconds), HINT_EFFORT)
+    trial, seconds = _search(
+        encounter, who, stream, progress, TRIAL_EFFORT, HINT_ROUNDS, HINT_LEAST
+    )  # to learn the pace
+    effort = min(int(max(trial.scout.effort, TRIAL_EFFORT) * HINT_SECONDS / seconds), HINT_EFFORT)
     searcher, _ = _search(encounter, who, stream, progress, effort, HINT_ROUNDS, HINT_LEAST)
     usual, sign, moves = searcher.candidates[0], -1 if goal.least else 1, []
     for candidate in searcher.candidates[: searcher.count]:

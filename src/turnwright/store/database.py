@@ -21,6 +21,14 @@ from turnwright.engine.scenario import from_document
 from turnwright.engine.typed import fold
 
 BUSY_MILLISECONDS = 10_000
+_READ_ONLY = "it or its folder is read-only. Make both writable, or set TURNWRIGHT_HOME to a copy"
+_CAUSES = {
+    sqlite3.SQLITE_READONLY: _READ_ONLY,
+    sqlite3.SQLITE_CANTOPEN: _READ_ONLY,
+    sqlite3.SQLITE_FULL: "the disk is full",
+    sqlite3.SQLITE_IOERR: "the disk would not take it, and may be full",
+    sqlite3.SQLITE_BUSY: "another program has kept it locked",
+}
 _SCHEMA = (
     """CREATE TABLE encounters (
         id TEXT PRIMARY KEY, ruleset TEXT NOT NULL, title TEXT NOT NULL, outcome TEXT, round INTEGER NOT NULL,
@@ -96,7 +104,8 @@ class Store:
             with self._lock:
                 yield
         except (sqlite3.Error, OSError) as error:
-            cause = error.strerror if isinstance(error, OSError) else error
+            code = getattr(error, "sqlite_errorcode", 0) & 0xFF  # the rest of it only refines the kind
+            cause = error.strerror if isinstance(error, OSError) else _CAUSES.get(code, error)
             raise Refusal(f"Cannot use {self.file}: {cause}. What was saved before is unchanged.") from None
 
     @contextmanager

@@ -7,6 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 from pydantic import ValidationError
+from pydantic_core import from_json
 
 from turnwright.engine import gate
 from turnwright.engine.documents import tidy
@@ -74,8 +75,8 @@ def from_json_lines(text: str, store: Store, adults: bool) -> Encounter:
 
 def _read(number: int, line: str) -> dict[str, Any]:
     try:
-        data = json.loads(line)
-    except (ValueError, RecursionError):
+        data = from_json(line)
+    except ValueError:
         raise Refusal(f"Line {number} is not JSON. Import reads what `export --format jsonl` writes.") from None
     if not isinstance(data, dict) or "checksum" not in data:
         raise Refusal(f"Line {number} is not part of a Turnwright log.")
