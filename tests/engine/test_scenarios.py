@@ -19,6 +19,7 @@ def values(tmp_path, content, **options):
     [
         "\ufeff" + BOAT,
         BOAT.replace("\n", "\r\n"),
+        BOAT.replace("\n", "\r"),
         BOAT.replace("health", "Health").replace('"hunt"', '"HUNT"').replace("listed", "Listed"),
         BOAT.replace("= 5", '= "5"').replace("true", '"True"'),
         BOAT.replace("= 3", '= "３"'),
@@ -46,6 +47,8 @@ def test_accents_and_japanese_in_names():
         (BOAT.replace("power = 2", "power = 2, atacks = 1"), r"Did you mean attacks\?"),
         (BOAT.replace(", health = 3", ""), "Bo.health is required"),
         (BOAT.replace('"Bo"', '"ADA"'), "used twice"),
+        (BOAT.replace('"Bo"', "“Bo”"), "line 9.*LEFT DOUBLE QUOTATION MARK"),
+        (BOAT.replace("title ", "title\u00a0"), "NO-BREAK SPACE"),
         (BOAT.replace('"Bo"', '"creature"'), "kept for paths"),
         (BOAT.replace("speed = 3", "speed = 99999999999"), "creature.speed.*1000000"),
         (BOAT.replace("speed = 3", "speed = true"), "whole number"),

@@ -1,9 +1,11 @@
 """A scenario as plain data, before any ruleset has read it: files, keys, `--set` and copies."""
 
 import copy
+import io
 import os
 import re
 import tomllib
+import unicodedata
 from pathlib import Path
 from typing import Any
 
@@ -42,7 +44,7 @@ def decode(content: bytes, limit: int = MAX_FILE_BYTES) -> str:
     if len(content) > limit:
         raise Refusal(f"The file is past the limit of {limit:,} bytes.")
     try:
-        return content.decode("utf-8-sig")
+        return io.TextIOWrapper(io.BytesIO(content), encoding="utf-8-sig").read()
     except UnicodeDecodeError as error:
         line = content.count(b"\n", 0, error.start) + 1
         raise Refusal(f"Line {line} is not UTF-8 text. Save the file again with the encoding UTF-8.") from None
@@ -52,9 +54,19 @@ def parse(text: str) -> Document:
     try:
         return tomllib.loads(text)
     except ValueError as error:
-        raise Refusal(f"This is not valid TOML: {error}.") from None
+        raise Refusal(f"This is not valid TOML: {error}.{_pointer(text, str(error))}") from None
     except RecursionError:
         raise Refusal(f"Tables and lists are nested past the limit of {MAX_NESTING}.") from None
+
+
+def _pointer(text: str, error: str) -> str:
+    """The line at fault, and the name of a character there that only looks right, such as a curly quotation mark."""
+    if not (place := re.search(r"line (\d+), column (\d+)", error)):
+        return ""
+    line, column = text.split("\n")[int(place[1]) - 1], int(place[2]) - 1
+    mark = line[column : column + 1]
+    name = "" if mark.isascii() else f" The character at fault is {unicodedata.name(mark, ascii(mark))}."
+    return f" The line is {line[:80]!r}.{name}"
 
 
 def parse_value(text: str) -> Any:

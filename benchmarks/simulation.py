@@ -1,0 +1,83 @@
+"""Simulation
+
+An action is a die or a decision. Rates are of playing alone, with the default bots on each default sample. OpenSpiel
+plays Pig at random wholly in C++, through `RandomRolloutEvaluator`; the tutorial's Pig is played by the `random` bot."""
+
+import json
+import random
+import tempfile
+from pathlib import Path
+
+import pyspiel
+
+import turnwright
+import tutorial
+from measuring import brief, command, medians, rate, timed
+
+
+def pace(scenario, seconds=1.0, **options):
+    """A function that measures actions a second, over about that long."""
+    options = {"adults": True, "seed": 1, "workers": 1, "engine": "compiled"} | options
+    trial = turnwright.simulate(scenario, runs=20 if options["engine"] == "python" else 2000, **options)
+
+    def measure():
+        result = turnwright.simulate(scenario, runs=int(seconds * trial.runs / trial.seconds) + 1, **options)
+        return result.actions / result.seconds
+
+    return measure
+
+
+def open_spiel_pace(rollouts=100_000):
+    """Its rollouts do not count their actions, so the mean length of a random game is found first."""
+    game, chance, actions, games = pyspiel.load_game("pig"), random.Random(1), 0, 3000
+    for _ in range(games):
+        state = game.new_initial_state()
+        while not state.is_terminal():
+            state.apply_action(chance.choice(state.legal_actions()))
+            actions += 1
+    # A search of one simulation evaluates the root once, and does nothing else.
+    bot = pyspiel.MCTSBot(game, pyspiel.RandomRolloutEvaluator(rollouts, 1), 1.0, 1, 1000, False, 1, False)
+    return lambda: rollouts * actions / games / timed(lambda: bot.mcts_search(game.new_initial_state()))
+
+
+def crowd(times):
+    scenario = turnwright.check("peril/ambush", adults=True).document
+    return scenario | {"characters": [one | {"name": f"{one['name']} {n}"} for n in range(times) for one in scenario["characters"]]}
+
+
+def measure():
+    for ruleset in turnwright.all_rulesets():
+        first, later = (command("simulate", ruleset.name, "--adults", "--engine=compiled", "--runs=100").seconds for _ in "12")
+        figure = f"{brief(first)}, {brief(later)}"
+        yield f"`{ruleset.name}`: first compile, and a later start", figure, "under 60 s and 2 s", first < 60 and later < 2
+    for ruleset in turnwright.all_rulesets():
+        name = ruleset.name
+        slow, one, two = medians(5, pace(name, 0.5, engine="python"), pace(name), pace(name, 2, workers=2))
+        yield f"`{name}`: actions a second, compiled", f"{rate(one)}, {one / slow:.0f} times interpreted", "50 times", one >= 50 * slow
+        yield f"`{name}`: two cores", f"{two / one:.2f} times one", "1.8 times", two >= 1.8 * one
+
+    with tempfile.TemporaryDirectory() as folder:
+        env = tutorial.install_pig(Path(folder))
+
+        def pig_pace():
+            words = ("--bot=random", "--workers=1", "--runs=300000", "--engine=compiled", "--json")
+            result = json.loads(command("simulate", "pig", *words, env=env).output)
+            return result["actions"] / result["seconds"]
+
+        theirs, peril, pig = medians(5, open_spiel_pace(), pace("peril/ambush"), pig_pace)
+    yield "OpenSpiel's Pig: actions a second", rate(theirs)
+    yield "`peril/ambush`, three heroes and six foes", f"{rate(peril)}, {peril / theirs:.2f} times that", "2 times", peril >= 2 * theirs
+    yield "The tutorial's Pig", f"{rate(pig)}, {pig / theirs:.2f} times that", "3 times", pig >= 3 * theirs
+    few, many = medians(3, pace(crowd(1)), pace(crowd(7)))
+    yield "An action's cost among 63 combatants", f"{few / many:.1f} times that among 9", "at most 7 times", few <= 7 * many
+
+    vary = {"Odile.max_hp": range(18, 28), "Bastien.max_hp": range(20, 30)}
+    swept, whole = medians(
+        3,
+        lambda: timed(lambda: turnwright.sweep("peril", vary, adults=True, runs=10_000, seed=1)),
+        lambda: timed(lambda: turnwright.simulate("peril", adults=True, runs=1_000_000, seed=1)),
+    )
+    figure = f"{brief(swept)}, {swept / whole:.2f} times one simulation of a million"
+    yield "A `peril` sweep, 100 points of 10,000", figure, "at most 1.2 times", swept <= 1.2 * whole
+    small, large = (command("simulate", "hunt", "--runs", runs).megabytes for runs in (100_000, 30_000_000))
+    yield "Memory for 100,000 hunts, and for 30 million", f"{small:.0f} MB, {large:.0f} MB", "flat", large < 1.1 * small
