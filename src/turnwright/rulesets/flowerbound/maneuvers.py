@@ -16,7 +16,7 @@ from turnwright.rulesets.flowerbound.pairings import (
     out_of_reach,
     separate,
 )
-from turnwright.rulesets.flowerbound.ratings import barred, present, present_organ
+from turnwright.rulesets.flowerbound.ratings import barred, is_legal, present, present_organ
 from turnwright.rulesets.flowerbound.state import Act, Organ, Partner, Scene, Theme, Try, When
 from turnwright.rulesets.flowerbound.stats import EFFECTS
 from turnwright.rulesets.flowerbound.wording import ACT_TAGS, Ask, Bar, Manner, Verb
@@ -33,7 +33,7 @@ def cannot_contest(scene: Scene, who: Partner) -> Bar:
 
 def is_contested(table: Table, scene: Scene, who: Partner, gentle: int, contested: int, kind: Try) -> bool:
     """F14, F15: the last word of either command, given the rating of each manner."""
-    table.detail(Ask.MANNER)
+    table.detail(Ask.MANNER, gentle=is_legal(gentle))
     present(table, OMITTED, gentle)
     present(table, Manner.CONTESTED, contested, note="{cost} Stamina", cost=price(scene, who, OPENING_COST))
     chosen = table.choose() == Manner.CONTESTED

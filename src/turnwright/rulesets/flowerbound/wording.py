@@ -63,7 +63,9 @@ class Ask(Questions):
     ACT = Question("F12", "By which verb?")
     PAIRING_TARGET = Question("F12", "To which organ?")
     RELEASED = Question("F16", "From which organ?")
-    MANNER = Question("F14", "Gentle, unless you say otherwise.")
+    MANNER = Question(
+        "F14", "{gentle:?Gentle, unless you say otherwise|One of the organs is paired, so it cannot be gentle}."
+    )
     CONSENT = Question("F14", f"{{actor}} asks to {CHANGE}. Resisting always works.")
     OPPOSE = Question("F15", f"{{actor}} tries to {CHANGE}{DISPLACING}. Resisting starts a contest.")
     PUSH = Question("F15", "Your result is {own}, against {other}. Push or hold, in secret?")
