@@ -7,6 +7,7 @@ import math
 import sys
 
 import turnwright
+
 from measuring import brief, process
 
 HINT = """import time, turnwright
@@ -40,4 +41,9 @@ def measure():
     for scenario, runs in CONTESTS.items():
         search, default, chance = (wins(scenario, bot, runs) for bot in ("search", "default", "random"))
         figure = f"{worded(search)}; `default` {default.p:.1%}, `random` {chance.p:.1%}"
-        yield f"`search` in `{scenario}`", figure, "no worse than `default`", search.high >= default.p and search.low > chance.p
+        yield (
+            f"`search` in `{scenario}`",
+            figure,
+            "no worse than `default`",
+            search.high >= default.p and search.low > chance.p,
+        )

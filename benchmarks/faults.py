@@ -11,6 +11,7 @@ from itertools import count
 import httpx
 
 import turnwright
+
 from helpers import hunt_of
 from killing import kill_play
 from serving import Server
@@ -45,5 +46,12 @@ def measure():
     for seats, acknowledged in tables:
         game = turnwright.look(seats.id)
         turnwright.verify(seats.id)
-        lost += len(set(acknowledged) - {"attack", *game.log()}) + max(acknowledged.count("attack") - game.values["hunt.attacks"], 0)
-    yield "Commands lost in 50 kills of the server", f"{lost} of {sum(len(one) for _, one in tables):,}", "none", not lost
+        lost += len(set(acknowledged) - {"attack", *game.log()}) + max(
+            acknowledged.count("attack") - game.values["hunt.attacks"], 0
+        )
+    yield (
+        "Commands lost in 50 kills of the server",
+        f"{lost} of {sum(len(one) for _, one in tables):,}",
+        "none",
+        not lost,
+    )

@@ -10,6 +10,7 @@ from pathlib import Path
 import tomli_w
 
 import turnwright
+
 from helpers import hunt_of
 from measuring import TURNWRIGHT, brief, process
 
@@ -28,7 +29,9 @@ def multiplied(ruleset, times):
     """The default sample, with its whole cast that many times over."""
     scenario = turnwright.check(ruleset, adults=True).document
     cast = scenario["characters"]
-    return scenario | {"characters": cast + [one | {"name": f"{one['name']} {n}"} for n in range(1, times) for one in cast]}
+    return scenario | {
+        "characters": cast + [one | {"name": f"{one['name']} {n}"} for n in range(1, times) for one in cast]
+    }
 
 
 def measure():
@@ -54,7 +57,15 @@ def measure():
             yield "Lists nested 100,000 deep", 2, "check", file(f"a = {'[' * 100_000}{']' * 100_000}")
             yield "A dotted key of 400,000 parts", 2, "check", file("a." * 400_000 + "a = 1")
             yield "Numbers of a million", 0, "simulate", file(hunt_of(5, 10**6, 10**6, 10**6, 10**6))
-            yield "A sweep of 10,000 points", 0, "sweep", "hunt", "--vary=hunt.power=1..100", "--vary=Ada.health=1..100", "--runs=100"
+            yield (
+                "A sweep of 10,000 points",
+                0,
+                "sweep",
+                "hunt",
+                "--vary=hunt.power=1..100",
+                "--vary=Ada.health=1..100",
+                "--runs=100",
+            )
             yield "A game too large for `solve`", 2, "solve", file(hunt_of(1000, 4000, 400, 300, 300)), "--goal=health"
             yield "Rolling `10000d1000000`", 0, "roll", "10000d1000000"
             yield "Rolling `9999999d999999999`", 2, "roll", "9999999d999999999"

@@ -43,7 +43,9 @@ def timed(work):
 
 def medians(times, *measures):
     """The median of each, taken in turn so that all meet the same conditions."""
-    return [statistics.median(column) for column in zip(*([one() for one in measures] for _ in range(times)), strict=True)]
+    return [
+        statistics.median(column) for column in zip(*([one() for one in measures] for _ in range(times)), strict=True)
+    ]
 
 
 def brief(seconds):

@@ -13,8 +13,9 @@ from functools import partial
 import d20
 from icepool import d, highest
 
-from measuring import brief, command, medians, process, rate, timed
 from turnwright import dice
+
+from measuring import brief, command, medians, process, rate, timed
 
 ODDS = {
     "3d6": lambda: 3 @ d(6),
@@ -77,7 +78,12 @@ def measure():
         assert lowest_terms(afresh(works[0])[1]) == lowest_terms(afresh(theirs)[1]), text
         ours, peer = medians(5, *(lambda work=work: afresh(work)[0] for work in works))
         ratios.append(peer / ours)
-        yield f"Odds of `{text}`", f"{brief(ours)}, {peer / ours:.1f} times icepool's speed", "2 times", peer >= 2 * ours
+        yield (
+            f"Odds of `{text}`",
+            f"{brief(ours)}, {peer / ours:.1f} times icepool's speed",
+            "2 times",
+            peer >= 2 * ours,
+        )
     mean = math.prod(ratios) ** (1 / len(ratios))
     yield "Odds: the geometric mean", f"{mean:.1f} times icepool's speed", "20 times", mean >= 20
     for text in ROLLS:

@@ -11,6 +11,7 @@ from pathlib import Path
 import pyspiel
 
 import turnwright
+
 import tutorial
 from measuring import brief, command, medians, rate, timed
 
@@ -42,18 +43,32 @@ def open_spiel_pace(rollouts=100_000):
 
 def crowd(times):
     scenario = turnwright.check("peril/ambush", adults=True).document
-    return scenario | {"characters": [one | {"name": f"{one['name']} {n}"} for n in range(times) for one in scenario["characters"]]}
+    return scenario | {
+        "characters": [one | {"name": f"{one['name']} {n}"} for n in range(times) for one in scenario["characters"]]
+    }
 
 
 def measure():
     for ruleset in turnwright.all_rulesets():
-        first, later = (command("simulate", ruleset.name, "--adults", "--engine=compiled", "--runs=100").seconds for _ in "12")
+        first, later = (
+            command("simulate", ruleset.name, "--adults", "--engine=compiled", "--runs=100").seconds for _ in "12"
+        )
         figure = f"{brief(first)}, {brief(later)}"
-        yield f"`{ruleset.name}`: first compile, and a later start", figure, "under 60 s and 2 s", first < 60 and later < 2
+        yield (
+            f"`{ruleset.name}`: first compile, and a later start",
+            figure,
+            "under 60 s and 2 s",
+            first < 60 and later < 2,
+        )
     for ruleset in turnwright.all_rulesets():
         name = ruleset.name
         slow, one, two = medians(5, pace(name, 0.5, engine="python"), pace(name), pace(name, 2, workers=2))
-        yield f"`{name}`: actions a second, compiled", f"{rate(one)}, {one / slow:.0f} times interpreted", "50 times", one >= 50 * slow
+        yield (
+            f"`{name}`: actions a second, compiled",
+            f"{rate(one)}, {one / slow:.0f} times interpreted",
+            "50 times",
+            one >= 50 * slow,
+        )
         yield f"`{name}`: two cores", f"{two / one:.2f} times one", "1.8 times", two >= 1.8 * one
 
     with tempfile.TemporaryDirectory() as folder:
@@ -66,10 +81,20 @@ def measure():
 
         theirs, peril, pig = medians(5, open_spiel_pace(), pace("peril/ambush"), pig_pace)
     yield "OpenSpiel's Pig: actions a second", rate(theirs)
-    yield "`peril/ambush`, three heroes and six foes", f"{rate(peril)}, {peril / theirs:.2f} times that", "2 times", peril >= 2 * theirs
+    yield (
+        "`peril/ambush`, three heroes and six foes",
+        f"{rate(peril)}, {peril / theirs:.2f} times that",
+        "2 times",
+        peril >= 2 * theirs,
+    )
     yield "The tutorial's Pig", f"{rate(pig)}, {pig / theirs:.2f} times that", "3 times", pig >= 3 * theirs
     few, many = medians(3, pace(crowd(1)), pace(crowd(7)))
-    yield "An action's cost among 63 combatants", f"{few / many:.1f} times that among 9", "at most 7 times", few <= 7 * many
+    yield (
+        "An action's cost among 63 combatants",
+        f"{few / many:.1f} times that among 9",
+        "at most 7 times",
+        few <= 7 * many,
+    )
 
     vary = {"Odile.max_hp": range(18, 28), "Bastien.max_hp": range(20, 30)}
     swept, whole = medians(

@@ -10,7 +10,7 @@ import sys
 import tempfile
 import time
 
-from measuring import brief, process
+from measuring import process
 
 HUNTS = [
     ("victory", 36, 50, 16, 8, 20),
@@ -57,8 +57,9 @@ def by_storm(*numbers):
 
 
 def by_turnwright(*numbers):
-    from helpers import hunt_of
     from turnwright import solve
+
+    from helpers import hunt_of
 
     began = time.perf_counter()
     solved = solve(hunt_of(*numbers))

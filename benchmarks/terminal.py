@@ -10,6 +10,7 @@ from functools import partial
 import pexpect
 
 import turnwright
+
 from helpers import hunt_of
 from measuring import TURNWRIGHT, brief, command, medians, timed
 
@@ -37,7 +38,12 @@ def measure():
     game = turnwright.play(hunt_of(5, 10**6, 10**6, 9, 9, long_turns=True))
     times = [timed(lambda: game.send("attack")) for _ in range(5000)]
     first, last = statistics.median(times[:100]), statistics.median(times[-100:])
-    yield "A `hunt` command: the first 100, and up to the 5,000th", f"{brief(first)}, {brief(last)}", "under 20 ms", last < 0.02
+    yield (
+        "A `hunt` command: the first 100, and up to the 5,000th",
+        f"{brief(first)}, {brief(last)}",
+        "under 20 ms",
+        last < 0.02,
+    )
     for ruleset in turnwright.all_rulesets():
         times = []
         while len(times) < 200:
@@ -49,6 +55,13 @@ def measure():
         yield f"A `{ruleset.name}` command: median and 95th percentile", figure, "under 20 ms", slow < 0.02
 
     short = json.loads(command("play", "hunt", "--auto", "--json").output)["id"]
-    for verb, *words in (("resume",), ("export",), ("export", "--format", "jsonl"), ("verify",), ("fork",), ("delete",)):
+    for verb, *words in (
+        ("resume",),
+        ("export",),
+        ("export", "--format", "jsonl"),
+        ("verify",),
+        ("fork",),
+        ("delete",),
+    ):
         both = ", ".join(brief(command(verb, id, *words).seconds) for id in (short, game.id))
         yield f"`{' '.join([verb, *words])}`: one hunt, and 5,000 commands", both

@@ -15,29 +15,40 @@ import time
 import psutil
 
 import turnwright
+
 from measuring import brief, medians, timed
 from serving import Server
 
 TABLES, SEATS, COMMANDS_A_SECOND, SECONDS = 200, 5, 100, 30
+KEEP_ALIVE_SECONDS = 4
 
 
 class Page:
     """A bare client, since a full HTTP library would take more of the machine than the server does."""
 
     def __init__(self, client):
-        self.port, self.headers = client.server.port, "".join(f"{key}: {value}\r\n" for key, value in client.headers.items())
+        self.port, self.headers = (
+            client.server.port,
+            "".join(f"{key}: {value}\r\n" for key, value in client.headers.items()),
+        )
         self.latest, self.revision, self.arrived, self.changed = b"", 0, 0.0, asyncio.Event()
+        self.connection, self.used = None, 0.0
 
-    async def request(self, method, path, body=b""):
-        reader, writer = await asyncio.open_connection("127.0.0.1", self.port, limit=1 << 24)
-        head = f"{method} /api/seat/{path} HTTP/1.1\r\nHost: 127.0.0.1\r\n{self.headers}Content-Type: application/json\r\n"
+    async def request(self, method, path, body=b"", connection=None):
+        reader, writer = connection or await asyncio.open_connection("127.0.0.1", self.port, limit=1 << 24)
+        head = (
+            f"{method} /api/seat/{path} HTTP/1.1\r\nHost: 127.0.0.1\r\n{self.headers}Content-Type: application/json\r\n"
+        )
         writer.write(f"{head}Content-Length: {len(body)}\r\n\r\n".encode() + body)
         return reader, writer, await reader.readuntil(b"\r\n\r\n")
 
     async def post(self, path, **body):
-        reader, writer, head = await self.request("POST", path, json.dumps(body).encode())
+        kept = self.connection if time.perf_counter() - self.used < KEEP_ALIVE_SECONDS else None
+        reader, writer, head = await self.request("POST", path, json.dumps(body).encode(), kept)
         answer = json.loads(await reader.readexactly(int(re.search(rb"content-length: (\d+)", head)[1])))
-        writer.close()
+        if self.connection and not kept:
+            self.connection[1].close()
+        self.connection, self.used = (reader, writer), time.perf_counter()
         assert "error" not in answer, answer
         return answer
 
@@ -100,7 +111,10 @@ def measure():
     with Server("--adults") as server:
         samples = [server.sample(ruleset.name) for ruleset in turnwright.all_rulesets()]
         delays, seconds = asyncio.run(play([five_seats(server, samples[n % len(samples)]) for n in range(TABLES)]))
-        slow, megabytes = statistics.quantiles(delays, n=20)[-1], psutil.Process(server.process.pid).memory_info().rss / 2**20
+        slow, megabytes = (
+            statistics.quantiles(delays, n=20)[-1],
+            psutil.Process(server.process.pid).memory_info().rss / 2**20,
+        )
         yield f"Commands a second, on {TABLES} tables of {SEATS} seats", f"{len(delays) / seconds:.0f}"
         figure = f"{brief(statistics.median(delays))}, {brief(slow)}"
         yield "An update reaches every seat: median and 95th percentile", figure, "within 100 ms", slow < 0.1
@@ -109,10 +123,15 @@ def measure():
         scenario = server.sample("peril/ambush")
         master, host = server.open_table(scenario)["master"], server.host
         for name, work in {
-            "The host's page, with 200 tables": lambda: (host.call("GET", "host/library"), host.call("GET", "host/tables")),
+            "The host's page, with 200 tables": lambda: (
+                host.call("GET", "host/library"),
+                host.call("GET", "host/tables"),
+            ),
             "The form for `peril`": lambda: host.call("GET", "host/rulesets/peril"),
             "Opening a table of nine": lambda: server.open_table(scenario),
-            "Its view, sheet and rules": lambda: [master.call("GET", f"seat/{path}") for path in ("view", "sheet", "rules")],
+            "Its view, sheet and rules": lambda: [
+                master.call("GET", f"seat/{path}") for path in ("view", "sheet", "rules")
+            ],
             "A rewind, erased from a store of 200 tables": lambda: master.give("say oops", "rewind"),
             "The lab: odds of `4d6kh3`": lambda: host.call("POST", "lab/dice", {"expressions": ["4d6kh3"]}),
             "The lab: 10,000 battles and their report": lambda: host.call("POST", "lab/study", {"scenario": scenario}),

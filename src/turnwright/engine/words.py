@@ -5,6 +5,7 @@ All of them are `IntEnum`s, so that the rules can store and compare them in comp
 
 from dataclasses import dataclass
 from enum import IntEnum
+from functools import lru_cache
 from typing import Any, Self
 
 from pydantic_core import core_schema
@@ -34,7 +35,9 @@ class Word(IntEnum):
     def __get_pydantic_core_schema__(cls, source: Any, handler: Any) -> core_schema.CoreSchema:
         words = {member.value: member.word for member in cls}
         spell = core_schema.plain_serializer_function_ser_schema(words.__getitem__)
-        return core_schema.no_info_plain_validator_function(cls.named, serialization=spell)
+        read = core_schema.no_info_plain_validator_function
+        saved = core_schema.no_info_after_validator_function(lru_cache(cls.named), core_schema.str_schema())
+        return core_schema.json_or_python_schema(saved, read(cls.named), serialization=spell)
 
     @classmethod
     def __get_pydantic_json_schema__(cls, schema: Any, handler: Any) -> dict[str, Any]:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from pydantic import ValidationError
 
@@ -60,17 +60,18 @@ class Summary(NamedTuple):
 
 
 class Store:
-    """One connection, which threads may share."""
+    """Threads may share it. Small questions have a connection of their own, so that they never wait for the disk."""
 
     def __init__(self, folder: Path | None = None) -> None:
         self.file = (folder or data_folder()) / "turnwright.db"
-        self._lock = threading.RLock()
+        self._lock, self._asking = threading.RLock(), threading.Lock()
         with self._explained():
             self.file.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
             if not self.file.exists():
                 self.file.touch(mode=0o600)
-            self._db = sqlite3.connect(
-                self.file, BUSY_MILLISECONDS / 1000, isolation_level=None, check_same_thread=False
+            self._db, self._reader = (
+                sqlite3.connect(self.file, BUSY_MILLISECONDS / 1000, isolation_level=None, check_same_thread=False)
+                for _ in range(2)
             )
             self._check_format()
             for pragma in ("synchronous = FULL", "secure_delete = ON", "foreign_keys = ON", "temp_store = MEMORY"):
@@ -101,8 +102,7 @@ class Store:
     @contextmanager
     def _explained(self) -> Iterator[None]:
         try:
-            with self._lock:
-                yield
+            yield
         except (sqlite3.Error, OSError) as error:
             code = getattr(error, "sqlite_errorcode", 0) & 0xFF  # the rest of it only refines the kind
             cause = error.strerror if isinstance(error, OSError) else _CAUSES.get(code, error)
@@ -110,12 +110,17 @@ class Store:
 
     @contextmanager
     def transaction(self, mode: str = "IMMEDIATE") -> Iterator[sqlite3.Connection]:
-        with self._explained(), self._db:
+        with self._explained(), self._lock, self._db:
             self._db.execute(f"BEGIN {mode}")
             yield self._db
 
+    def select(self, query: str, *parameters: str) -> list[Any]:
+        with self._explained(), self._asking:
+            return self._reader.execute(query, parameters).fetchall()
+
     def close(self) -> None:
         self.finish_erasing()
+        self._reader.close()
         self._db.close()
 
     def commit(self, change: Change) -> None:
@@ -171,14 +176,12 @@ class Store:
         return False
 
     def summaries(self) -> list[Summary]:
-        with self.transaction("DEFERRED") as db:
-            rows = db.execute(f"SELECT {', '.join(Summary._fields)} FROM encounters ORDER BY updated DESC, rowid DESC")
-            return [Summary(*row) for row in rows]
+        rows = self.select(f"SELECT {', '.join(Summary._fields)} FROM encounters ORDER BY updated DESC, rowid DESC")
+        return [Summary(*row) for row in rows]
 
     def revision(self, id: str) -> int | None:
-        with self.transaction("DEFERRED") as db:
-            row = db.execute("SELECT revision FROM encounters WHERE id = ?", (id,)).fetchone()
-        return int(row[0]) if row else None
+        rows = self.select("SELECT revision FROM encounters WHERE id = ?", id)
+        return int(rows[0][0]) if rows else None
 
     def _missing(self, id: str) -> Refusal:
         return Refusal(f"There is no saved encounter {id[:60]}.{nearest(id, (one.id for one in self.summaries()))}")

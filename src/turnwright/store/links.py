@@ -25,14 +25,12 @@ def digest_of(secret: str) -> str:
 
 
 def find(store: Store, secret: str) -> Link | None:
-    with store.transaction("DEFERRED") as db:
-        row = db.execute("SELECT * FROM links WHERE digest = ?", (digest_of(secret),)).fetchone()
-    return Link(*row) if row else None
+    rows = store.select("SELECT * FROM links WHERE digest = ?", digest_of(secret))
+    return Link(*rows[0]) if rows else None
 
 
 def links_of(store: Store, id: str) -> list[Link]:
-    with store.transaction("DEFERRED") as db:
-        return [Link(*row) for row in db.execute("SELECT * FROM links WHERE id = ?", (id,))]
+    return [Link(*row) for row in store.select("SELECT * FROM links WHERE id = ?", id)]
 
 
 def issue(store: Store, id: str, seats: list[tuple[Role, str]]) -> dict[str, str]:

@@ -1,6 +1,7 @@
 """The application, and the server that runs it."""
 
 import asyncio
+import gc
 import socket
 from collections.abc import AsyncIterator, Callable, Iterable
 from contextlib import asynccontextmanager
@@ -49,6 +50,7 @@ def create_app(hall: Hall, urls: Iterable[str] = ()) -> Guard:
                 await asyncio.sleep(TIDY_SECONDS)
                 await run_in_threadpool(hall.tidy)
 
+        gc.freeze()  # or every full collection walks the libraries again, and stalls each table meanwhile
         task = asyncio.create_task(keep_tidy())
         yield
         task.cancel()
@@ -60,6 +62,7 @@ def create_app(hall: Hall, urls: Iterable[str] = ()) -> Guard:
         docs_url=None,  # these pages would load scripts from elsewhere
         redoc_url=None,
         lifespan=lifespan,
+        telemetry={"exclude": lambda scope: True, "auto_configure": False},  # a trace could say who gave a signal
         responses={"4XX": {"model": Problem, "description": "Refused, with nothing changed"}},
         exception_handlers=dict.fromkeys((Refusal, RulesError, HTTPException, RequestValidationError), _problem),
     )

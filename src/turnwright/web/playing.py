@@ -86,8 +86,12 @@ def command(guest: AGuest, given: models.Command) -> Response:
 
 
 @router.post("/menu")
-def menu(guest: AGuest, given: models.Words) -> models.Continuation:
+async def menu(guest: AGuest, given: models.Words) -> models.Continuation:
     """What may follow these words. With none, the speaker's commands out of turn."""
+    return await run_in_threadpool(_continuation, guest, given)  # a plain def would take a second trip, to validate
+
+
+def _continuation(guest: Guest, given: models.Words) -> models.Continuation:
     with guest.seated() as (table, link):
         encounter, words, seat = table.encounter, list(given.words), table.seat(link)
         seen, speaker = View(encounter, seat), table.speaker(seat, given.speaker)
