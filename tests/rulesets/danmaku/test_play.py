@@ -80,6 +80,28 @@ def test_why_gives_the_arithmetic_and_whose_rule_decided():
         assert part in why
 
 
+# Aki has Will 11 and Bullet 7, and Beni has Dodge 5.
+@pytest.mark.parametrize(
+    ("lines", "rolls", "reasons"),
+    [
+        (["check will 17"], [3, 4], ["18 is above 17. (D7)", "far chart. (D12)"]),
+        (["check will 18"], [3, 4], ["18 meets 18. (D13, Ruling)"]),
+        (["check will 19"], [3, 4], ["18 is below 19. (D7)"]),
+        (["check will 20 Luck"], [6, 1, 6], ["highest of 3 dice count. (D9)", "(D10)", "(D10, Ruling)"]),
+        (["attack Beni", "defend"], [1, 2, 4, 4], ["goes to Beni. 13 beats 10. (D7)", "(D12, Ruling)"]),
+        (["attack Beni", "defend"], [1, 1, 1, 2], ["goes to Beni. Whoever fumbles loses. (D11, Ruling)"]),
+        (["attack Beni", "defend"], [1, 2, 1, 1], ["goes to Aki. Whoever fumbles loses. (D11, Ruling)"]),
+        (["attack Beni", "defend"], [1, 1, 1, 1], ["goes to Beni. When both fumble"]),
+    ],
+)
+def test_why_names_the_rule_that_settled_a_check(lines, rolls, reasons):
+    game = scripted(TABLE, rolls)
+    game.send(*lines)
+    why = "\n".join(game.why())
+    assert [reason for reason in reasons if reason not in why] == []
+    assert ("(D9)" in why) == ("Luck" in lines[0])
+
+
 def test_a_hidden_dodge_does_not_show_through_the_result():
     game = scripted(TABLE, [3, 4, 3, 4], set={"Beni.dodge": 70})
     game.send("hide Beni.dodge", "attack Beni", "defend")

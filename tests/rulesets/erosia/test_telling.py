@@ -109,3 +109,29 @@ def test_a_vote_logs_only_its_result():
     game.send("decline", "agree")
     for reader in (game, game.seen_by("Vesna"), game.seen_by(None)):
         assert reader.log() == [*before, "The level of play is not raised."]
+
+
+def test_an_effect_that_cannot_hold_promises_no_further_save():
+    game = scripted(SCENE)
+    game.send("improvise potent Ada")
+    assert game.waiting["prompt"].endswith("Failing brings: 2 Arousal.")
+
+
+@pytest.mark.parametrize(
+    ("bonus", "rolls", "reason"),
+    [
+        (0, [10], "10 + 0 = 10 meets AC 10."),
+        (-1, [10], "10 - 1 = 9 is below AC 10."),
+        (0, [20], "A natural 20 doubles the dice."),
+        (9, [1], "A natural 1 always misses."),
+    ],
+)
+def test_why_explains_an_attack(bonus, rolls, reason):
+    game = scripted(SCENE, rolls, {"Vesna.attacks": [{"name": "Club", "bonus": bonus, "damage": 1}]})
+    game.send("attack Ada")
+    assert reason in " ".join(game.why())
+
+
+def test_why_says_whose_libido_is_by_the_house_rule():
+    why = scripted(SCENE, set={"Ada.max_libido": 7}).why()
+    assert [line.partition("'")[0] for line in why if "House rule" in line] == ["Vesna"]
