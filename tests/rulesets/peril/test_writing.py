@@ -4,22 +4,14 @@ import re
 import shlex
 
 import pytest
+from rulesets.peril.cast import HELD, MARA, THUG, battle
 
 import turnwright
 from turnwright.engine import Refusal
 
 from helpers import run, run_json
 
-MARA = {"name": "Mara", "adult": True, "role": "hero", "reflex": 60, "fortitude": 50, "willpower": 40, "hp": 20}
 INES = MARA | {"name": "Ines", "hp": 2}
-THUG = {"name": "Thug", "adult": True, "role": "common", "reflex": 50, "fortitude": 40, "willpower": 30, "hp": 6}
-
-
-def battle(*characters, rolls=(), lines=(), table=None, **options):
-    scenario = {"ruleset": "peril", "title": "The ford", "options": {"order": "listed"}, "table": table or {}}
-    game = turnwright.play(scenario | {"characters": list(characters)}, adults=True, rolls=rolls, **options)
-    game.send(*lines)
-    return game
 
 
 def sections(markdown):
@@ -30,7 +22,9 @@ def sections(markdown):
 
 def test_the_outline_has_the_turning_points_and_then_each_round():
     # The Thug's 30 v 50 deals 3. Ines fails to recover. Mara's 3 v 60 deals 6.
-    game = battle(MARA, THUG, INES, rolls=[30, 90, 90, 3], lines=["end", "attack Ines", "end", "attack Thug"])
+    game = battle(
+        MARA, THUG, INES, rolls=[30, 90, 90, 3], lines=["end", "attack Ines", "end", "attack Thug"], save=True
+    )
     outline = sections(run("export", game.id, "--format", "markdown").stdout)
     assert list(outline) == ["Turning points", "Round 1", "Round 2", "At the end"]
     assert outline["Turning points"] == [
@@ -84,7 +78,13 @@ def won():
     lasting = {"hp": 7, "max_hp": 20, "rank": 3, "fetishes": 2, "fertile": True, "pregnancy_bonus": 30}
     passing = {"pleasure": 250, "climaxes": 2, "dazed": 2}
     return battle(
-        MARA | lasting | passing, INES | {"pregnant": True}, THUG, rolls=[2], lines=["attack Thug"], set={"Thug.hp": 1}
+        MARA | lasting | passing,
+        INES | {"pregnant": True},
+        THUG,
+        rolls=[2],
+        lines=["attack Thug"],
+        set={"Thug.hp": 1},
+        save=True,
     )
 
 
@@ -101,7 +101,7 @@ def test_a_foe_with_the_name_of_a_defeated_one_is_someone_new(won):
 
 
 def test_a_foe_who_got_away_keeps_their_wounds():
-    earlier = battle(MARA, THUG, rolls=[45], lines=["attack Thug", "end scene"])
+    earlier = battle(MARA, THUG, rolls=[45], lines=["attack Thug", "end scene"], save=True)
     assert battle(MARA, THUG, carry=earlier.id).values["Thug.hp"] == 4
 
 
@@ -115,7 +115,6 @@ def test_simulate_starts_from_what_is_carried():
     assert after.outcomes["victory"].high < fresh.outcomes["victory"].low
 
 
-HELD = THUG | {"grappling": "Mara", "stamina": 2}
 # 10 v 40 beats 50 v 50 by 30, so both take 20 + 3. Mara climaxes, the Thug takes 4 more, and she fails 90 v 40.
 CHAIN = {"rolls": [10, 50, 5, 5, 5, 5, 1, 1, 1, 1, 90], "lines": ["pleasure hands"]}
 SEXUAL_TERMS = re.compile("pleasure|climax|rank|stamina|zone|hands|coerc|fetish|pregnan|refractory|broken", re.I)
