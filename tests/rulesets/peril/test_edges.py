@@ -197,3 +197,15 @@ def test_p26_a_turn_that_opens_with_total_loss_has_no_test():
     curse = {"name": "Curse", "when": "turn_start", "change": "self.hp = 0"}
     game = battle(MARA | {"rank": 4, "traits": [curse]}, THUG, MARA | {"name": "Ines"})
     assert game.values["Mara.defeated"] and game.waiting["who"] == "Thug"
+
+
+def test_p6_those_defeated_from_the_start_go_last_as_listed():
+    fallen = THUG | {"count": 2, "hp": 0}
+    game = battle(fallen, OGRE, MARA, rolls=[1, 1], set={"options.order": "rules"})
+    assert [card.name for card in game.view.cards()[:4]] == ["Mara", "Ogre", "Thug 1", "Thug 2"]
+
+
+def test_max_hp_is_at_least_1():
+    game = battle(MARA, THUG, lines=["set Mara.max_hp 1"])
+    with pytest.raises(Refusal):
+        game.send("set Mara.max_hp 0")

@@ -271,3 +271,18 @@ def test_a_trait_waits_for_its_own_trigger_its_condition_and_a_use():
 def test_an_effect_that_cannot_work_is_refused_by_name(effect, cause):
     with pytest.raises(Refusal, match=f"Mara: Trick: .*{cause}"):
         battle(able(MARA, **effect), THUG)
+
+
+def test_in_an_opposed_test_each_side_has_the_advantage_of_its_own_stat():
+    mara = able(MARA | {"traits": ["Iron will"]}, test="willpower vs reflex", change="other.dazed += 1")
+    log = battle(mara, THUG, rolls=[50, 10, 40], lines=["do Trick Thug"]).log()
+    assert {"Mara rolls 2d100 for an effect's test: 50, 10.", "Thug is Dazed for 1 turn."} <= set(log)
+
+
+def test_a_standing_modifier_is_for_its_own_stat_while_its_condition_holds():
+    traits = [
+        {"name": "Strong", "change": "self.damage += 2"},
+        {"name": "Tough", "change": "self.armor += 4"},
+        {"name": "Frenzied", "if": "self.dazed", "change": "self.damage += 8"},
+    ]
+    assert battle(MARA | {"traits": traits}, OGRE, rolls=[59], lines=["attack Ogre"]).values["Ogre.hp"] == 47
