@@ -47,6 +47,7 @@ def test_accents_and_japanese_in_names():
         (BOAT.replace("power = 2", "power = 2, atacks = 1"), r"Did you mean attacks\?"),
         (BOAT.replace(", health = 3", ""), "Bo.health is required"),
         (BOAT.replace('"Bo"', '"ADA"'), "used twice"),
+        pytest.param("a." * 400_000 + "a = 1", "nested", id="an endless key"),
         (BOAT.replace('"Bo"', "“Bo”"), "line 9.*LEFT DOUBLE QUOTATION MARK"),
         (BOAT.replace("title ", "title\u00a0"), "NO-BREAK SPACE"),
         (BOAT.replace('"Bo"', '"creature"'), "kept for paths"),

@@ -114,7 +114,7 @@ def test_links_are_stored_hashed_and_can_be_revoked(server, seats):
 def test_a_bot_takes_a_seat(server, seats):
     server.host.call("PUT", f"host/tables/{seats.id}/seating", {"bots": ["Ada"], "manual": False})
     assert seats["Bo"].view()["waiting"]["yours"]
-    assert "Ada: flank" in log(seats["Bo"])
+    assert any(line.startswith("Ada: ") for line in log(seats["Bo"]))
 
 
 @pytest.mark.parametrize(

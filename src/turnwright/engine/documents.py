@@ -14,6 +14,9 @@ from turnwright.engine.limits import MAX_CHARACTERS, MAX_FILE_BYTES, MAX_NESTING
 from turnwright.engine.typed import fold, whole_number
 
 Document = dict[str, Any]
+# tomllib takes minutes over a key of very many parts.
+_ENDLESS_KEY = r"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){40}"""
+_TOO_DEEP = f"Tables and lists are nested past the limit of {MAX_NESTING}."
 
 
 def read_text(file: Path, limit: int = MAX_FILE_BYTES) -> str:
@@ -51,12 +54,14 @@ def decode(content: bytes, limit: int = MAX_FILE_BYTES) -> str:
 
 
 def parse(text: str) -> Document:
+    if re.search(_ENDLESS_KEY, text):
+        raise Refusal(_TOO_DEEP)
     try:
         return tomllib.loads(text)
     except ValueError as error:
         raise Refusal(f"This is not valid TOML: {error}.{_pointer(text, str(error))}") from None
     except RecursionError:
-        raise Refusal(f"Tables and lists are nested past the limit of {MAX_NESTING}.") from None
+        raise Refusal(_TOO_DEEP) from None
 
 
 def _pointer(text: str, error: str) -> str:
@@ -81,7 +86,7 @@ def parse_value(text: str) -> Any:
 def tidy(value: Any, depth: int = 0) -> Any:
     """A copy that JSON can hold, with every key in lower case."""
     if depth > MAX_NESTING:
-        raise Refusal(f"Tables and lists are nested past the limit of {MAX_NESTING}.")
+        raise Refusal(_TOO_DEEP)
     if isinstance(value, list | tuple):
         return [tidy(item, depth + 1) for item in value]
     if isinstance(value, str) and re.search("[\ud800-\udfff]", value):
