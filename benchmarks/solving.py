@@ -14,11 +14,11 @@ import time
 from measuring import brief, process
 
 HUNTS = [
-    ("victory", 34, 60, 16, 16, 16),
-    ("victory", 40, 30, 30, 20, 22),
-    ("victory", 44, 64, 12, 10, 24),
-    ("health", 50, 14, 36, 16, 20),
-    ("health", 60, 10, 50, 12, 30),
+    ("victory", 32, 60, 12, 16, 14),
+    ("victory", 36, 26, 24, 20, 16),
+    ("victory", 36, 50, 10, 10, 20),
+    ("health", 40, 12, 28, 14, 18),
+    ("health", 46, 10, 36, 12, 22),
 ]
 MODEL = """mdp
 module hunt

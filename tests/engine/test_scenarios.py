@@ -84,9 +84,16 @@ def test_a_sheet_or_an_override_starts_a_running_value(tmp_path):
 
 def test_carry_takes_what_lasts():
     first = play(tomllib.loads(BOAT))
-    first.send("flank", "skip", "skip")
+    first.send("tag Ada scarred", "tag Bo soaked 3", "flank", "skip", "skip")
     second = play(tomllib.loads(BOAT), carry=first.id, set={"Bo.health": 9})
     assert [second.values[path] for path in ("Ada.health", "Bo.health", "creature.speed")] == [3, 9, 3]
+    assert second.as_json()["tags"] == [{"who": "Ada", "text": "scarred"}]
+
+
+def test_a_label_renames_a_term_and_its_plural():
+    game = play(tomllib.loads(BOAT), set={"table.labels": {"flank": "harry", "hit": "pinch"}}, rolls=[5], save=False)
+    said = " ".join(game.send("harry", "attack"))
+    assert "Ada harries Minke" in said and "Bo pinches Minke" in said
 
 
 def test_a_mature_ruleset_is_off_until_the_table_says_so(tmp_path):

@@ -35,6 +35,10 @@ def test_a_veil_shows_only_outcomes_until_everyone_agrees():
     assert "detail" not in game.export()
 
 
+def test_why_does_not_repeat_what_was_veiled_just_now():
+    assert not any("threatens" in line for line in market("threaten Bo", "veil").why())
+
+
 def test_a_themed_veil_covers_only_its_rules():
     game = market("threaten Bo", "pay", "pass", set={"table.veils": ["threats"]})
     assert game.log() == ["Bo pays.", "Bo: pass"]

@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Iterable
+from itertools import product
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -9,9 +10,11 @@ from turnwright.engine import commands, documents, paths
 from turnwright.engine.encounter import Encounter, replay, seeded
 from turnwright.engine.errors import Refusal, nearest
 from turnwright.engine.folders import data_folder
+from turnwright.engine.journal import Act
 from turnwright.engine.scenario import Overrides, Scenario, Source, blaming, load
 from turnwright.engine.seats import HOST, SPECTATOR, Seat, player
 from turnwright.engine.stream import Stream
+from turnwright.engine.typed import fold
 from turnwright.engine.views import View
 from turnwright.store import prose, transfer
 from turnwright.store.database import Conflict, Store, Summary
@@ -161,7 +164,14 @@ def play(
 ) -> Game:
     """Begin an encounter. `seating` is as for `resume`."""
     loaded = read_scenario(scenario, set, adults, bot, carry)
-    return _sit(Encounter(loaded, journal=store() if save else None), **seating)
+    encounter = Encounter(loaded, journal=store() if save else None)
+    lasting = [tag for tag in store().open(carry).frame.position.tags if not tag.until] if carry else []
+    with encounter.changing():  # so that no bot moves before the tags are on
+        game = _sit(encounter, **seating)
+        for tag, one in product(lasting, encounter.state.characters):
+            if fold(tag.who) == fold(one.name):
+                encounter.perform(Act("tag", one.index, (tag.text, "0")))
+    return game
 
 
 def resume(id: str, **seating: Any) -> Game:

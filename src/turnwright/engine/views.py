@@ -260,10 +260,12 @@ class View:
     def last_result(self) -> list[LogLine]:
         """For `why`: everything since the last command of a person's that led to an event."""
         found = False
+        least = Level.OUTCOME if self.encounter.settings.veiled else Level.DETAIL  # not what was veiled a moment ago
         for number, record, struck in self.encounter.backward():
             found = found or (not struck and any(entry.kind in ("event", "roll") for entry in record.entries))
             if found and (not record.act.bot or self.state.unattended):
-                return [line for line in self.log(number, details=True) if not line.struck and line.kind != "say"]
+                lines = self.log(number, details=True)
+                return [line for line in lines if not line.struck and line.kind != "say" and line.level >= least]
         return []
 
     def as_json(self) -> dict[str, Any]:

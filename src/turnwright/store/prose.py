@@ -82,7 +82,8 @@ def _parts(view: View, markup: Markup, since: int) -> Iterator[str]:
         yield section(f"Round {number}", [_line(line, markup) for line in own])
     standings = []
     for card in view.cards():
-        if shown := [f"{reading.label} {reading.text}" for reading in card.readings if reading.prominent] + card.tags:
+        readings = (one for one in card.readings if one.prominent)
+        if shown := [one.label if one.value is True else f"{one.label} {one.text}" for one in readings] + card.tags:
             standings.append(f"{markup.bold.format(markup.escape(card.name))}: {markup.escape(', '.join(shown))}")
     yield section("At the end" if encounter.outcome else "As things stand", standings)
 

@@ -45,10 +45,10 @@ def _located(document: Document) -> Iterator[None]:
         raise
 
 
-def checked(hall: Hall, document: Document, carry: str | None = None) -> Scenario:
+def checked(hall: Hall, document: Document) -> Scenario:
     _allowed(hall, scenario.ruleset_of(tidy := documents.tidy(document)))
     with _located(tidy):
-        return api.check(tidy, adults=True, carry=carry)
+        return api.check(tidy, adults=True)
 
 
 def as_toml(document: Document) -> str:
@@ -126,7 +126,8 @@ def _state(table: Table, secrets: dict[str, str] | None = None) -> models.TableS
 @router.post("/tables")
 def open_table(hall: TheHost, new: models.NewTable) -> models.TableState:
     """Begin an encounter, with a link for the game master, each player's character and spectators."""
-    game = api.play(checked(hall, new.scenario, new.carry), manual=new.manual)
+    checked(hall, new.scenario)
+    game = api.play(new.scenario, adults=True, carry=new.carry, manual=new.manual)
     seats: list[tuple[Role, str]] = [("master", ""), ("spectator", "")]
     seats += [("player", one.name) for one in game.encounter.state.characters if not one.npc]
     secrets = links.issue(hall.store, game.id, seats)
