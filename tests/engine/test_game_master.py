@@ -84,7 +84,7 @@ def test_a_secret_roll_is_the_game_masters():
 
 def test_labels_rename_terms_and_leave_users_text():
     game = boat("circle", "say Speed", set={"table.labels": {"Speed": "Pace", "flank": "circle"}})
-    assert game.log()[-3:] == ["Ada: circle", "Ada flanks Minke: its Pace falls to 2.", "Speed"]
+    assert game.log()[-3:] == ["Ada: circle", "Ada circles Minke: its Pace falls to 2.", "Speed"]
 
 
 def test_dice_after_an_undo_are_fresh():

@@ -53,10 +53,18 @@ def test_a_hint_sees_no_secret_answer():
     assert low == high and len(low.moves) > 1
 
 
-def test_the_search_bot_plays_about_as_well_as_can_be():
-    found = turnwright.simulate("hunt/orca", bot="search", runs=300, seed=1).outcomes["victory"]
-    assert found.low < turnwright.solve("hunt/orca").value < found.high
-    assert found.low > turnwright.simulate("hunt/orca", bot="random", seed=1).outcomes["victory"].high
+@pytest.mark.parametrize("sample", ["hunt/minke", "hunt/orca", "hunt/leviathan"])
+def test_the_default_bot_comes_within_a_point_of_best_play(sample):
+    found = turnwright.simulate(sample, runs=200_000, seed=1).outcomes["victory"]
+    assert found.p == pytest.approx(turnwright.solve(sample).value, abs=0.01)
+
+
+def test_the_search_bot_does_as_well_on_the_same_dice():
+    search, default, chance = (
+        turnwright.simulate("hunt/orca", bot=bot, runs=300, seed=1).outcomes["victory"].p
+        for bot in ("search", "default", "random")
+    )
+    assert search >= default - 0.01 > chance + 0.3
 
 
 def test_the_search_bot_answers_questions_of_several_words():

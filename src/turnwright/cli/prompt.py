@@ -102,14 +102,14 @@ class Prompt(Transcript, Completer):
             ):
                 line += f" {join([menu.choices[0].word]) if menu.choices else menu.span and menu.span[0]}"
                 continue
-            span = f" ({menu.span[0]} to {menu.span[1]})" if menu.span else ""
+            span = f" ({menu.span[0]:,} to {menu.span[1]:,})" if menu.span else ""
             self.screen.menu(menu, f"{menu.prompt}{span} Enter {'for none' if menu.optional else 'goes back'}.")
             self._begun = line + " "
             try:
                 word = self._prompt.prompt(printable(f"{line} > ")).strip()
             finally:
                 self._begun = ""
-            if fold(word).partition(" ")[0] in _SIGNAL_WORDS and not self._menu_after(f"{line} {word}"):
+            if fold(word).partition(" ")[0] in (*_SIGNAL_WORDS, "quit") and not self._menu_after(f"{line} {word}"):
                 return word
             if not word:
                 return line if menu.optional else ""

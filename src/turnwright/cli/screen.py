@@ -3,7 +3,9 @@
 from collections.abc import Iterable
 from typing import Any
 
+from rich.columns import Columns
 from rich.console import Console, RenderableType
+from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
@@ -78,10 +80,11 @@ class Screen:
 
     def status(self, view: View, everything: bool = False) -> None:
         table = grid({"no_wrap": True, "width": 1}, {"max_width": 18}, {}, gap=1)
-        for card in view.cards():
-            parts = [self._reading(one) for one in card.readings if everything or one.prominent]
+        for card in view.cards(everything):
+            parts = [self._reading(one, everything) for one in card.readings]
             if parts or card.section == "characters":
-                body = Text("  ").join(parts + [text(f"[{tag}]", "yellow") for tag in card.tags])
+                parts += [text(f"[{tag}]", "yellow") for tag in card.tags]
+                body = Padding(Columns(parts, padding=(0, 3)), (0, 0, 1, 0)) if everything else Text("  ").join(parts)
                 table.add_row(Text("▸" if card.acting else "", "bold green"), self._name(card), body)
         self.show("", table)
         limits = {"Lines": view.lines, "Boundaries": view.boundaries, "Veils": view.veils}
@@ -93,11 +96,11 @@ class Screen:
         style = "dim" if card.away else "bold green" if card.acting else "bold"
         return text(card.name, style) + Text(" bot " if card.bot else " ", "not bold dim")
 
-    def _reading(self, reading: Reading) -> Text:
-        if reading.value is True:
+    def _reading(self, reading: Reading, everything: bool) -> Text:
+        if reading.value is True and not everything:
             return text(reading.label, "yellow")
         shown = Text.assemble(text(reading.label + " ", "dim"))
-        if reading.top and self.console.width >= 50:
+        if reading.top and not everything and self.console.width >= 50:
             shown += bar(reading.value / reading.top, _METER_CELLS, "cyan") + Text(" ")
         shown += text(reading.text) + Text(" (hidden)" if reading.hidden and reading.value is not None else "", "dim")
         shown.plain = shown.plain.replace(" ", "\N{NO-BREAK SPACE}") if len(shown) < 30 else shown.plain

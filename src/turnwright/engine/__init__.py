@@ -5,6 +5,7 @@ from turnwright.engine.errors import Refusal, nearest
 from turnwright.engine.limits import MAX_NUMBER, Count, Name, Positive, Prose, Signed
 from turnwright.engine.ruleset import DicePowers, Goal, Interview, Ruleset, register
 from turnwright.engine.sheet import AdultSheet, CharacterSheet, Part, Sheet, Themes
+from turnwright.engine.starters import StarterSet
 from turnwright.engine.state import (
     ENDED,
     FIRST_TACTIC,
@@ -38,6 +39,6 @@ __all__ = [
     "ENDED", "FIRST_TACTIC", "LAPSED", "MAX_NUMBER", "NEVER", "NOBODY", "OMITTED", "ONGOING", "TIMEOUT", "AdultSheet",
     "Amount", "Character", "CharacterSheet", "Command", "Commands", "Count", "DicePowers", "DiceText", "Event",
     "Events", "Goal", "Interview", "Level", "Name", "Options", "Order", "Origin", "Part", "Positive", "Prose",
-    "Purpose", "Purposes", "Question", "Questions", "Refusal", "Ruleset", "Sheet", "Show", "Signed", "State", "Table",
+    "Purpose", "Purposes", "Question", "Questions", "Refusal", "Ruleset", "Sheet", "Show", "Signed", "StarterSet", "State", "Table",
     "Themed", "Themes", "Value", "Word", "amount_of", "fold", "nearest", "register",
 ]  # fmt: skip

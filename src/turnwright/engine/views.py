@@ -10,7 +10,7 @@ from turnwright.engine.phrases import Phraser
 from turnwright.engine.questions import Asked, DieWanted, Offer
 from turnwright.engine.rulebook import Rule
 from turnwright.engine.seats import Seat
-from turnwright.engine.state import Character, Options
+from turnwright.engine.state import Character, Options, Themed
 from turnwright.engine.typed import fold
 from turnwright.engine.values import Show
 from turnwright.engine.words import Commands, Level, Line, Word
@@ -142,7 +142,9 @@ class View:
             show = value.show if isinstance(value.show, Show) else value.show(state, place.record)
             if show is Show.SHEET and not everything:
                 continue
-            if value.theme is not None and self._lines.intersection(encounter.ruleset.widened([value.theme.word])):
+            themes = [value.theme.word] if value.theme is not None else []
+            themes += place.record.themes if isinstance(place.record, Themed) else ()
+            if self._lines and self._lines.intersection(encounter.ruleset.widened(themes)):
                 continue
             hidden, shown = place.path in self.hidden, place.read(state)
             prominent = show is Show.ALWAYS or (show is Show.SET and (hidden or bool(shown)))

@@ -112,8 +112,8 @@ def search(
 ) -> None:
     """Find `who`'s best command after the scout's trail, and add it to the trail.
 
-    `least` asks for every command's worth, from that many tries. Exploring drags a mean down, so the tree then learns
-    first, and the tries that count come after it has settled.
+    Exploring drags a mean down, so the tree learns first, and the tries that count come after it has settled. `least`
+    asks for every command's worth, from at least that many tries.
     """
     scout, known, real = searcher.scout, searcher.scout.length, searcher.stream
     seed = (real.a << 30 ^ real.b ^ real.c << 15) + known
@@ -126,7 +126,7 @@ def search(
         scout.begin(GUESS if searcher.count else SUGGEST, known)
         rules.step(scout, state)
         misses = 0 if searcher.add(known) else misses + 1
-    scout.effort, tried, learning = 0, 0, least > 0
+    scout.effort, tried, learning = 0, 0, True
     while tried < rounds and scout.effort < effort and searcher.count > 1:
         if learning and (4 * tried > rounds or 4 * scout.effort > effort):
             scout.tree.settled, learning = True, False

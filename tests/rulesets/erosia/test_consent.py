@@ -24,12 +24,12 @@ def scene(mode):
         "options": {"mode": mode, "borrow_climax": True},
         "characters": [fighter("Vesna", side="court", npc=True), *(fighter(name, arousal=3) for name in PLAYERS)],
         "effects": [
-            {"name": "Song", "house": "song", "source": "Vesna", "climax": "Surge"},
+            {"name": "Song", "like": "song", "source": "Vesna", "climax": "Surge"},
             {"name": "Sting", "source": "Vesna", "damage": "1d4", "arousal": 2, "condition": "poisoned"},
             {"name": "Glance", "source": "Bram", "classic": "psychic", "amount": 2},
             {"name": "Vow", "source": "Ada", "kind": "intimacy", "ongoing": True, "arousal_on_success": 1},
         ],
-        "climax_effects": [{"name": "Surge", "house": "surge"}],
+        "climax_effects": [{"name": "Surge", "like": "surge"}],
     }
 
 

@@ -9,12 +9,12 @@ from turnwright.testing import check_sample
 SCENE = """
 ruleset = "erosia"
 effects = [
-  { name = "Song", house = "song", source = "Vesna", climax = "Surge", arousal = 2 },
-  { name = "Musk", house = "perfume", source = "Vesna", ongoing = true, condition = "poisoned", hidden = true },
+  { name = "Song", like = "song", source = "Vesna", climax = "Surge", arousal = 2 },
+  { name = "Musk", like = "perfume", source = "Vesna", ongoing = true, condition = "poisoned", hidden = true },
   { name = "Sting", source = "Ada", damage = "1d6", arousal_on_success = 1, classic = "slowed", amount = "2d6" },
   { name = "Vow", source = "Bram", kind = "intimacy", ongoing = true },
 ]
-climax_effects = [{ name = "Surge", house = "surge" }, { name = "Swoon", house = "swoon", arousal = 2 }]
+climax_effects = [{ name = "Surge", like = "surge" }, { name = "Swoon", like = "swoon", arousal = 2 }]
 
 [[characters]]
 name = "Vesna"

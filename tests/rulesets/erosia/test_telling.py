@@ -10,8 +10,8 @@ SCENE = """
 ruleset = "erosia"
 options = { mode = "unveiled", order = "listed" }
 characters = [{ name = "Vesna", adult = true }, { name = "Ada", adult = true, arousal = 4 }]
-effects = [{ name = "Song", house = "song", source = "Vesna", damage = "1d4", climax = "Swoon" }]
-climax_effects = [{ name = "Swoon", house = "swoon" }]
+effects = [{ name = "Song", like = "song", source = "Vesna", damage = "1d4", climax = "Swoon" }]
+climax_effects = [{ name = "Swoon", like = "swoon" }]
 """
 
 
@@ -80,7 +80,7 @@ def test_arousal_libido_and_exhaustion_carry():
 def test_reinforcements_bring_their_effects(tmp_path):
     file = tmp_path / "more.toml"
     file.write_text(
-        'characters = [{ name = "Cleo", adult = true }]\neffects = [{ name = "Hum", house = "song", source = "Cleo" }]'
+        'characters = [{ name = "Cleo", adult = true }]\neffects = [{ name = "Hum", like = "song", source = "Cleo" }]'
     )
     game = scripted(SCENE)
     game.send(f"add {file}", "apply Hum Vesna", "accept")

@@ -5,7 +5,7 @@ import pytest
 from turnwright import api
 from turnwright.engine import Refusal
 from turnwright.rulesets.flowerbound import RULESET
-from turnwright.rulesets.flowerbound.starter import starter_set
+from turnwright.rulesets.flowerbound.sheet import STARTERS
 from turnwright.testing import scripted
 
 SCENE = """
@@ -69,8 +69,8 @@ def test_the_defaults():
 
 
 def test_the_whole_starter_set_loads_and_is_in_the_manual():
-    scripted(SCENE, set={f"Ada.{kind}": list(entries) for kind, entries in starter_set().items()})
-    assert not [name for entries in starter_set().values() for name in entries if f"`{name}`" not in RULESET.manual]
+    scripted(SCENE, set={f"Ada.{kind}": list(entries) for kind, entries in STARTERS.kinds.items()})
+    assert not [name for entries in STARTERS.kinds.values() for name in entries if f"`{name}`" not in RULESET.manual]
 
 
 def test_a_house_entry_can_be_changed():

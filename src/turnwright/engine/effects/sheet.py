@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Annotated, Any
 
-from pydantic import BeforeValidator, Field
+from pydantic import BeforeValidator, Field, WithJsonSchema
 
 from turnwright.engine.amounts import Amount, amount_of
 from turnwright.engine.effects.state import (
@@ -30,7 +30,10 @@ from turnwright.engine.typed import fold
 from turnwright.engine.words import Word
 
 Clauses = Annotated[
-    list[Prose], Field(max_length=50), BeforeValidator(lambda value: [value] if isinstance(value, str) else value)
+    list[Prose],
+    Field(max_length=50),
+    BeforeValidator(lambda value: [value] if isinstance(value, str) else value),
+    WithJsonSchema({"type": ["array", "string"], "items": {"type": "string"}, "maxItems": 50}),
 ]
 _STAT = r"(?:(\w+)\.)?(\w+)"
 _FAR = 10**15

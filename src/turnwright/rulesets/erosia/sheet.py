@@ -1,12 +1,10 @@
 """A scene's scenario file."""
 
-import tomllib
 from collections.abc import Sequence
-from functools import cache
 from pathlib import Path
-from typing import Annotated, Any, ClassVar
+from typing import Annotated
 
-from pydantic import AfterValidator, Field, model_validator
+from pydantic import AfterValidator, Field
 
 from turnwright.engine import (
     NOBODY,
@@ -19,6 +17,7 @@ from turnwright.engine import (
     Refusal,
     Sheet,
     Signed,
+    StarterSet,
     Themes,
     amount_of,
     fold,
@@ -32,36 +31,12 @@ from turnwright.rulesets.erosia.terms import Ability, Alternative, ClimaxKind, C
 
 MAX_LISTED = 200
 Dice = Annotated[DiceText, AfterValidator(unsigned)]
+STARTERS = StarterSet(Path(__file__).with_name("starter.toml"))
 
 
-@cache
-def house_set() -> dict[str, dict[str, dict[str, Any]]]:
-    return tomllib.loads(Path(__file__).with_name("house.toml").read_text(encoding="utf-8"))
-
-
-class Picked(Part):
-    """A table whose `house` key takes its defaults from the House set."""
-
-    SECTION: ClassVar[str]
-
+class DesireEffectSheet(Part):
     name: Name
-    house: Name | None = Field(default=None, description="Start from this entry of the House set")
     themes: Themes = Field(default=[])
-
-    @model_validator(mode="before")
-    @classmethod
-    def _from_house(cls, given: Any) -> Any:
-        if not isinstance(given, dict) or given.get("house") is None:
-            return given
-        entries, wanted = house_set()[cls.SECTION], fold(str(given["house"]))
-        if wanted not in entries:
-            raise ValueError(f"the House set has no {wanted[:60]}.{nearest(wanted, entries)}")
-        return entries[wanted] | given
-
-
-class DesireEffectSheet(Picked):
-    SECTION = "effects"
-
     source: Name | None = None
     kind: Kind | None = None
     range: Name | None = None
@@ -84,9 +59,9 @@ class DesireEffectSheet(Picked):
     ends_encounter: bool = False
 
 
-class ClimaxEffectSheet(Picked):
-    SECTION = "climax_effects"
-
+class ClimaxEffectSheet(Part):
+    name: Name
+    themes: Themes = Field(default=[])
     kind: ClimaxKind = ClimaxKind.GENERAL
     damage: Dice = "0"
     healing: Dice = "0"
@@ -127,8 +102,10 @@ class CreatureSheet(AdultSheet):
 
 
 class SceneSheet(Sheet[CreatureSheet, SceneOptions]):
-    effects: list[DesireEffectSheet] = Field(default=[], max_length=MAX_LISTED)
-    climax_effects: list[ClimaxEffectSheet] = Field(default=[], max_length=MAX_LISTED)
+    effects: list[Annotated[DesireEffectSheet, STARTERS.pick("effects")]] = Field(default=[], max_length=MAX_LISTED)
+    climax_effects: list[Annotated[ClimaxEffectSheet, STARTERS.pick("climax_effects")]] = Field(
+        default=[], max_length=MAX_LISTED
+    )
 
 
 def build(sheet: SceneSheet) -> Scene:
@@ -226,7 +203,7 @@ def _climax_effect(one: ClimaxEffectSheet) -> ClimaxEffect:
     )
 
 
-def _themes(one: Picked, kind: str, condition: Condition) -> tuple[str, ...]:
+def _themes(one: DesireEffectSheet | ClimaxEffectSheet, kind: str, condition: Condition) -> tuple[str, ...]:
     """E2: a Line or a Boundary may also name an effect, its kind or its condition."""
     return (*one.themes, one.name, kind, *([condition.word] if condition else []))
 
@@ -235,7 +212,9 @@ def _climax_named(sheet: SceneSheet, owner: str, name: str | None) -> int:
     return _index(f"{owner}.climax", name, sheet.climax_effects, "Climax Effect") if name else NO_CLIMAX
 
 
-def _index(path: str, name: str, listed: Sequence[CreatureSheet | Picked], noun: str) -> int:
+def _index(
+    path: str, name: str, listed: Sequence[CreatureSheet | DesireEffectSheet | ClimaxEffectSheet], noun: str
+) -> int:
     for index, one in enumerate(listed):
         if fold(one.name) == fold(name):
             return index

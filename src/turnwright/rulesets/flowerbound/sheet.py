@@ -1,16 +1,28 @@
 """A scene's scenario file."""
 
 from collections.abc import Iterable, Iterator
-from functools import partial
-from typing import Annotated, Any
+from pathlib import Path
+from typing import Annotated
 
-from pydantic import BeforeValidator, Field, model_validator
+from pydantic import Field, model_validator
 
-from turnwright.engine import AdultSheet, Count, Name, Part, Prose, Refusal, Sheet, Signed, Themes, fold, nearest
+from turnwright.engine import (
+    AdultSheet,
+    Count,
+    Name,
+    Part,
+    Prose,
+    Refusal,
+    Sheet,
+    Signed,
+    StarterSet,
+    Themes,
+    fold,
+    nearest,
+)
 from turnwright.engine.effects import EffectSheet
 from turnwright.rulesets.flowerbound.footing import has_footing
 from turnwright.rulesets.flowerbound.pairings import limited_end, misfit
-from turnwright.rulesets.flowerbound.starter import picked
 from turnwright.rulesets.flowerbound.state import (
     NO_ORGAN,
     Act,
@@ -28,6 +40,7 @@ from turnwright.rulesets.flowerbound.state import (
 )
 from turnwright.rulesets.flowerbound.stats import VOCABULARY
 
+STARTERS = StarterSet(Path(__file__).with_name("starter.toml"))
 LONGEST_LIST = 50
 
 
@@ -73,10 +86,6 @@ class MoveSheet(Part):
         return (*self.themes, *self.verb.themes)
 
 
-def _or_house(kind: str) -> Any:
-    return BeforeValidator(partial(picked, kind))
-
-
 class PartnerSheet(AdultSheet):
     fitness: Count = 0
     grace: Count = 0
@@ -86,9 +95,9 @@ class PartnerSheet(AdultSheet):
     ardor: Count = 0
     level_bonus: Count = 1
     threshold_modifier: Signed = 0
-    organs: list[Annotated[OrganSheet, _or_house("organs")]] = Field(default=[], max_length=LONGEST_LIST)
-    moves: list[Annotated[MoveSheet, _or_house("moves")]] = Field(default=[], max_length=LONGEST_LIST)
-    features: list[Annotated[EffectSheet, _or_house("features")]] = Field(default=[], max_length=LONGEST_LIST)
+    organs: list[Annotated[OrganSheet, STARTERS.pick("organs")]] = Field(default=[], max_length=LONGEST_LIST)
+    moves: list[Annotated[MoveSheet, STARTERS.pick("moves")]] = Field(default=[], max_length=LONGEST_LIST)
+    features: list[Annotated[EffectSheet, STARTERS.pick("features")]] = Field(default=[], max_length=LONGEST_LIST)
 
 
 class PairingSheet(Part):

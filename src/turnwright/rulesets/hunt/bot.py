@@ -1,11 +1,10 @@
 """How the default bot ranks a sailor's options, and what best play aims for. None of it is a rule."""
 
-import math
-
 from turnwright.rulesets.hunt.state import Hunt, Outcome, Phase, Sailor
 from turnwright.rulesets.hunt.wording import Verb
 
 FACES = 5
+MOST_WEIGHED = 40
 
 
 def place_appeal(hunt: Hunt, sailor: Sailor, place: int) -> int:
@@ -39,12 +38,20 @@ def attacks_left(hunt: Hunt, flanks: int) -> int:
 
 
 def promise(hunt: Hunt, flanks: int) -> float:
-    """It rises with a plan's chance of winning, by the normal approximation. 0 is for a plan that cannot win."""
-    attacks, hitting = attacks_left(hunt, flanks), FACES - hunt.creature.speed + flanks
-    if attacks < hunt.creature.danger or hitting <= 0:
+    """The chance of winning by this many flanks and then only attacks. A long hunt is scaled down first."""
+    attacks, hit = attacks_left(hunt, flanks), (FACES - hunt.creature.speed + flanks) / FACES
+    spare = attacks - hunt.creature.danger
+    if spare < 0 or hit <= 0:
         return 0.0
-    spare = attacks * hitting - FACES * (hunt.creature.danger - 0.5)
-    return max(1000 + spare / math.sqrt(attacks * hitting * (FACES - hitting) + 1e-6), 1.0)
+    if attacks > MOST_WEIGHED:
+        attacks, spare = MOST_WEIGHED, spare * MOST_WEIGHED // attacks
+    chance, total = 1.0, 0.0
+    for _ in range(attacks):
+        chance *= hit
+    for misses in range(spare + 1):
+        total += chance
+        chance *= (attacks - misses) * (1 - hit) / ((misses + 1) * hit)
+    return total
 
 
 def best_promise(hunt: Hunt) -> float:
@@ -54,7 +61,8 @@ def best_promise(hunt: Hunt) -> float:
 
 
 def is_flanking_worth_it(hunt: Hunt) -> bool:
-    return best_promise(hunt) >= max(promise(hunt, 0), 1.0)
+    best = best_promise(hunt)
+    return best > 0 and best >= promise(hunt, 0)
 
 
 def is_hopeless(hunt: Hunt) -> bool:

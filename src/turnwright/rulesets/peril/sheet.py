@@ -1,34 +1,18 @@
 """A battle's scenario file."""
 
-import tomllib
-from functools import cache, partial
 from pathlib import Path
-from typing import Annotated, Any, Self
+from typing import Annotated, Self
 
-from pydantic import BeforeValidator, Field, model_validator
+from pydantic import Field, model_validator
 
-from turnwright.engine import AdultSheet, Count, Name, Part, Positive, Refusal, Sheet, Signed, fold, nearest
+from turnwright.engine import AdultSheet, Count, Name, Part, Positive, Refusal, Sheet, Signed, StarterSet, fold
 from turnwright.engine.effects import EffectSheet
 from turnwright.engine.effects.state import UNLIMITED
 from turnwright.rulesets.peril.state import FOES, HEROES, ZONES, Battle, Fighter, PerilOptions, Role, When, Zone
 from turnwright.rulesets.peril.traits import VOCABULARY
 
 ALLOWANCES = {Role.HERO: 2, Role.COMMON: 2, Role.HENCHMAN: 3, Role.BOSS: 3, Role.RAID: 4}  # P7
-
-
-@cache
-def starter_set() -> dict[str, Any]:
-    return tomllib.loads(Path(__file__).with_name("starter.toml").read_text(encoding="utf-8"))
-
-
-def _picked(kind: str, written: Any) -> Any:
-    """A bare name stands for that entry of the House starter set."""
-    if not isinstance(written, str):
-        return written
-    known = {fold(entry["name"]): entry for entry in starter_set()[kind]}
-    if fold(written) != "none" and fold(written) not in known:
-        raise ValueError(f"the starter set's {kind} do not include {written[:60]}.{nearest(written, known)}")
-    return known.get(fold(written))
+STARTERS = StarterSet(Path(__file__).with_name("starter.toml"))
 
 
 class WeaponSheet(Part):
@@ -37,10 +21,10 @@ class WeaponSheet(Part):
     damage: Signed = 0
 
 
-Weapon = Annotated[WeaponSheet | None, BeforeValidator(partial(_picked, "weapons"))]
-Trait = Annotated[EffectSheet, BeforeValidator(partial(_picked, "traits"))]
-Special = Annotated[EffectSheet | None, BeforeValidator(partial(_picked, "specials"))]
-Action = Annotated[EffectSheet, BeforeValidator(partial(_picked, "actions"))]
+Weapon = Annotated[WeaponSheet | None, STARTERS.pick("weapons")]
+Trait = Annotated[EffectSheet, STARTERS.pick("traits")]
+Special = Annotated[EffectSheet | None, STARTERS.pick("specials")]
+Action = Annotated[EffectSheet, STARTERS.pick("actions")]
 PanicColumn = Annotated[list[Count], Field(min_length=10, max_length=10)]
 
 
@@ -80,8 +64,8 @@ class FighterSheet(AdultSheet):
 class PanicSheet(Part):
     """P15: turns of each condition, for results 1 to 10."""
 
-    dazed: PanicColumn = Field(default_factory=lambda: list(starter_set()["panic"]["dazed"]))
-    disarmed: PanicColumn = Field(default_factory=lambda: list(starter_set()["panic"]["disarmed"]))
+    dazed: PanicColumn = Field(default_factory=lambda: list(STARTERS.kinds["panic"]["dazed"]))
+    disarmed: PanicColumn = Field(default_factory=lambda: list(STARTERS.kinds["panic"]["disarmed"]))
 
 
 class PerilSheet(Sheet[FighterSheet, PerilOptions]):

@@ -2,10 +2,11 @@
 
 import { button, fill, h, select, titled } from "./dom.js";
 
-const WORDS = { hp: "HP", ac: "AC", dc: "DC", ap: "AP", npc: "NPC", table: "Lines, Boundaries and Veils" };
+const WORDS = { hp: "HP", ac: "AC", dc: "DC", ap: "AP", npc: "NPC", like: "From the starter set", table: "Lines, Boundaries and Veils" };
 const labelFor = (key) => WORDS[key] ?? titled(key).replace(/ (hp|ac|dc|ap)\b/, (word) => word.toUpperCase());
 const linesOf = (text) => text.split("\n").map((line) => line.trim()).filter(Boolean);
 const isTable = (value) => value?.constructor === Object;
+const spelledOut = (value) => (typeof value === "string" && value !== "none" ? { like: value } : value); // a starter's bare name
 
 export class Form {
   constructor(schema, data, changed) {
@@ -51,7 +52,7 @@ export class Form {
     const few = Object.keys(schema.properties).length <= 7 || !path.length;
     for (const [key, property] of Object.entries(schema.properties)) {
       if (key === "ruleset") continue;
-      const required = schema.required?.includes(key);
+      const required = (data.like ? null : (schema.else ?? schema).required)?.includes(key);
       const put = (value) => {
         if (value === undefined) delete data[key];
         else data[key] = value;
@@ -59,7 +60,7 @@ export class Form {
         this.changed();
       };
       const build = () => this.placed([...path, key], this.field(this.resolve(property), labelFor(key), data[key], put, [...path, key], required));
-      (required || key in data || (few && !["count", "bot"].includes(key)) ? usual : rare).push(build);
+      (required || key in data || key === "like" || (few && !["count", "bot"].includes(key)) ? usual : rare).push(build);
     }
     const unknown = Object.keys(data).filter((key) => !(key in schema.properties));
     const stray = (key) => h("div.wide", button(`Remove the unknown key ${key}`, () => this.edit(() => delete data[key])));
@@ -89,7 +90,7 @@ export class Form {
     if (items?.properties) return this.list(items, label, Array.isArray(value) ? value : [], put, path);
     if (schema.properties) {
       const keep = (table) => put(Object.keys(table).length ? table : undefined);
-      return h("fieldset", h("legend", label), this.fields(schema, isTable(value) ? value : {}, path, keep));
+      return h("fieldset", h("legend", label), this.fields(schema, isTable(spelledOut(value)) ? spelledOut(value) : {}, path, keep));
     }
     const [control, advice] = this.control(schema, value, put, required);
     const hint = [schema.description, advice ?? (items?.enum && `From: ${items.enum.join(", ")}`)].filter(Boolean).join(". ");
@@ -106,12 +107,12 @@ export class Form {
       return [h("input", { type: "checkbox", checked, onchange: ({ target }) => put(target.checked) })];
     }
     if (schema.enum) {
-      const chosen = String(value ?? "").toLowerCase();
+      const chosen = schema.enum.find((word) => word.toLowerCase() === String(value).toLowerCase()) ?? String(value ?? "");
       const words = [...new Set([...schema.enum, chosen])].filter(Boolean).map((word) => [word, word]);
       return [select([["", usual ? `as usual (${usual})` : "—"], ...words], chosen, listen(String))];
     }
-    if (schema.type === "array") {
-      return [h("textarea", { rows: 2, ...listen(linesOf) }, [value ?? []].flat().join("\n")), schema.items?.enum ? null : "One to a line"];
+    if (schema.items) {
+      return [h("textarea", { rows: 2, ...listen(linesOf) }, [value ?? []].flat().join("\n")), schema.items.enum ? null : "One to a line"];
     }
     if (schema.type === "object") {
       const read = (text) => Object.fromEntries(linesOf(text).map((line) => [...line.split(/\s*=\s*/), ""].slice(0, 2)));
@@ -125,8 +126,9 @@ export class Form {
 
   list(schema, label, items, put, path) {
     const keep = (action) => () => this.edit(() => (action(), put(items.length ? items : undefined)));
-    const item = (one, at) => {
-      const name = String(one?.name ?? `Number ${at + 1}`);
+    const item = (written, at) => {
+      const one = (items[at] = spelledOut(written));
+      const name = String(one?.name ?? one?.like ?? `Number ${at + 1}`);
       const twin = keep(() => items.splice(at + 1, 0, { ...structuredClone(one), ...(one.name && { name: `${name} 2` }) }));
       return this.placed(
         [...path, at],
