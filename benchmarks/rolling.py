@@ -3,25 +3,27 @@
 Odds are timed from the text, with every cache of both libraries empty, and are checked to be equal. Rolling is timed
 as `roll(text).total` in both, which leaves each free to remember a parse."""
 
+import gc
 import math
-import os
-import pickle
 import sys
 import timeit
-from functools import partial
+from functools import cache, partial
 
 import d20
+import icepool
 from icepool import d, highest
+from icepool.evaluator.multiset_evaluator_base import MultisetEvaluatorBase
 
 from turnwright import dice
 
 from measuring import brief, command, medians, process, rate, timed
 
+CACHED = type(cache(len))
 ODDS = {
     "3d6": lambda: 3 @ d(6),
     "2d10+1d4-3": lambda: 2 @ d(10) + d(4) - 3,
     "4d6kh3": lambda: d(6).highest(4, 3),
-    "2d20kl1+7>=15": lambda: (d(20).lowest(2, 1) + 7 >= 15).map(int),
+    "2d20kl1+7>=15": lambda: d(20).lowest(2, 1) + 7 >= 15,
     "max(1d20,2d10)": lambda: highest(d(20), 2 @ d(10)),
     "1d100*1d6/3": lambda: d(100) * d(6) // 3,
     "8d6ro1": lambda: 8 @ d(6).reroll([1], depth=1),
@@ -42,23 +44,20 @@ ROLLS = (
 )
 
 
+def forget():
+    """Empty both libraries' caches. icepool keeps them in functions, in evaluators and in a table of binomials."""
+    for thing in gc.get_objects():
+        if type(thing) is CACHED and thing.__module__.startswith(("icepool", "turnwright")):
+            thing.cache_clear()
+        elif MultisetEvaluatorBase in type(thing).__mro__:
+            vars(thing).pop("_cache", None)
+    icepool.math.comb_row_cache.clear()
+
+
 def afresh(work):
-    """Seconds and result, from a forked process so that nothing is remembered. Other dice warm the code up first."""
-    reading, writing = os.pipe()
-    if not os.fork():
-        for text, theirs in (("5d7kh2+2d3!", lambda: d(7).highest(5, 2) + 2 @ d(3).explode(depth=2)),) * 3:
-            dice.odds(text, depth=2), theirs()
-        results = []
-        seconds = timed(lambda: results.append(work()))
-        weights = getattr(results[0], "weights", results[0])
-        with open(writing, "wb") as pipe:
-            pickle.dump((seconds, dict(weights.items())), pipe)
-        os._exit(0)
-    os.close(writing)
-    with open(reading, "rb") as pipe:
-        found = pickle.load(pipe)
-    os.wait()
-    return found
+    forget()
+    dice.odds("2d3+1"), 2 @ d(3) + 1  # walking the heap has left the processor's caches cold
+    return timed(work)
 
 
 def lowest_terms(weights):
@@ -75,8 +74,8 @@ def measure():
     ratios = []
     for text, theirs in ODDS.items():
         works = (partial(dice.odds, text, depth=9), theirs)
-        assert lowest_terms(afresh(works[0])[1]) == lowest_terms(afresh(theirs)[1]), text
-        ours, peer = medians(5, *(lambda work=work: afresh(work)[0] for work in works))
+        assert lowest_terms(works[0]().weights) == lowest_terms(dict(theirs().items())), text
+        ours, peer = medians(5, *(partial(afresh, work) for work in works))
         ratios.append(peer / ours)
         yield (
             f"Odds of `{text}`",

@@ -1,7 +1,8 @@
 """The total of the dice that a keep or drop leaves, without listing the pool's rolls."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from itertools import accumulate
 from typing import NamedTuple
 
 from turnwright.dice.distributions import Distribution, certain, gathered, mixture, repeated
@@ -43,22 +44,49 @@ def kept_total(die: dict[int, int], count: int, skip: int, keep: int, score: Sco
     return gathered(least * keep, solve(faces), total, whole)
 
 
+def plain_highest(sides: int, count: int, keep: int, work: Work) -> Polynomial:
+    """`_from_the_end` for plain dice, in far fewer steps.
+
+    The dice that beat the last face kept sum to ((1 - xᵇ) / (1 - x))ʲ. That numerator has only j + 1 terms, and Horner's
+    rule divides all the faces' numerators at once, by a prefix sum.
+    """
+    length, bits = keep * (sides - 1) + 1, count * sides.bit_length()
+    work.on(sides * keep * (keep + 25) + keep * length, bits + bits * keep // 100)
+    result = [0] * (length + keep)
+    by_face = [_ways(1, worse, count, keep) for worse in range(sides)]
+    for above in reversed(range(keep)):
+        result = list(accumulate(result))
+        terms = [(-1) ** at * math.comb(above, at) for at in range(above + 1)]
+        for worse, ways in enumerate(by_face):
+            weight, at, better = next(ways), keep * worse + above, sides - 1 - worse
+            for term in terms:
+                result[at] += weight * term
+                at += better
+    return result[:length]
+
+
+def _ways(weight: int, worse: int, count: int, keep: int) -> Iterator[int]:
+    """The ways in which one face is the last kept, with `keep - 1` dice above it, then one fewer, and so on."""
+    dropped = count - keep
+    ways, all_worse = (weight + worse) ** dropped, worse ** (dropped + 1)
+    for shown in range(1, keep + 1):  # of the other dice, at most `dropped` are worse, and the rest show it
+        ways = (weight + worse) * ways - math.comb(dropped + shown - 1, dropped) * weight ** (shown - 1) * all_worse
+        yield math.comb(count, keep - shown) * ways
+
+
 def _from_the_end(faces: list[_Face], count: int, keep: int, work: Work) -> Polynomial:
     """Condition on the last face kept, and on how many dice beat it. Horner's rule sums over that number."""
     result: Polynomial = []
     better: Polynomial = []  # the scores of the faces before this one, from `better_low`
     worse, better_low = sum(face.weight for face in faces), 0
-    dropped, bits = count - keep, count * worse.bit_length()
+    bits = count * worse.bit_length()
     for weight, low, score in faces:
         worse -= weight
         work.on(12 * keep, bits + bits * bits // 400)
-        # `ways`: of the dice that do not beat this face, at most `dropped` are worse and the rest show it.
-        ways, sums, sums_low, tied = (weight + worse) ** dropped, [0], 0, [1]
-        all_worse = worse ** (dropped + 1)
-        for shown in range(1, keep + 1):
-            ways = (weight + worse) * ways - math.comb(dropped + shown - 1, dropped) * weight ** (shown - 1) * all_worse
+        sums, sums_low, tied = [0], 0, [1]
+        for shown, ways in enumerate(_ways(weight, worse, count, keep), 1):
             tied = multiply(tied, score, work) if score != [1] else tied
-            term = scaled(tied, math.comb(count, keep - shown) * ways)
+            term = scaled(tied, ways)
             if shown == 1 or not better:
                 sums, sums_low = term, low * shown
                 continue

@@ -4,8 +4,8 @@ import math
 from collections import Counter
 from functools import cache
 
-from turnwright.dice.distributions import Distribution, certain, combined, mapped, mixture, repeated
-from turnwright.dice.keeping import Score, kept_total
+from turnwright.dice.distributions import Distribution, certain, combined, gathered, mapped, mixture, repeated
+from turnwright.dice.keeping import Score, kept_total, plain_highest
 from turnwright.dice.polynomials import OutOfReach, Work
 from turnwright.dice.tree import CLAMPS, KEEPS, REROLLS, Modifier
 
@@ -24,6 +24,10 @@ class Pool:
         keeps = [at for at, modifier in enumerate(modifiers) if modifier.kind in KEEPS]
         if not keeps:
             return repeated(self._one_die(modifiers), self.count, self.work)
+        skip, keep = _window(modifiers, self.count)
+        if len(keeps) == len(modifiers) and 0 < keep < self.count and skip in (0, self.count - keep):
+            weights, total = plain_highest(len(self.faces), self.count, keep, self.work), len(self.faces) ** self.count
+            return gathered(keep * self.faces[0], weights[::-1] if skip else weights, total, total)
         before, between = modifiers[: keeps[0]], modifiers[keeps[0] : keeps[-1] + 1]
         if any(modifier.kind not in KEEPS + CLAMPS for modifier in between):
             raise OutOfReach("dice are kept, then rolled again, then kept again")
@@ -31,7 +35,7 @@ class Pool:
         score = self._score(tuple(one for one in between if one.kind in CLAMPS) + modifiers[keeps[-1] + 1 :])
         if not any(modifier.kind in ("!", "xo") for modifier in before):
             die = self._one_die(before)
-            kept = kept_total(die.weights, self.count, *_window(between, self.count), score, self.work)
+            kept = kept_total(die.weights, self.count, skip, keep, score, self.work)
             if die.whole == die.total:
                 return kept
             return kept._replace(whole=kept.whole * die.whole**self.count // die.total**self.count)
