@@ -3,7 +3,7 @@
 import math
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable
-from itertools import accumulate
+from itertools import accumulate, repeat
 from typing import NamedTuple
 
 from turnwright.dice import polynomials
@@ -27,7 +27,7 @@ class Distribution(NamedTuple):
         """The least outcome, and the weight of every `step`th one from there."""
         low, high, weights = min(self.weights), max(self.weights), self.weights
         work.on((high - low) // step + 1, 0)
-        return low, [weights.get(outcome, 0) for outcome in range(low, high + 1, step)]
+        return low, list(map(weights.get, range(low, high + 1, step), repeat(0)))
 
     @property
     def step(self) -> int:
@@ -87,7 +87,7 @@ def combined(name: str, left: Distribution, right: Distribution, work: Work) -> 
         if sum(max(side.weights) - min(side.weights) for side in (left, right)) // step < pairs:
             (low, weights), (other_low, others) = left.spread(work, step), right.spread(work, step)
             return gathered(low + other_low, polynomials.multiply(weights, others, work), total, whole, step)
-    if name in RELATIONS or name in _PREFERENCES:
+    if (name in RELATIONS and len(right.weights) > 1) or name in _PREFERENCES:
         work.on(12 * (len(left.weights) + len(right.weights)), total.bit_length())
         return Distribution(_ranked(name, left, right), total, whole)
     work.on(4 * pairs, total.bit_length())
@@ -95,7 +95,7 @@ def combined(name: str, left: Distribution, right: Distribution, work: Work) -> 
     result: dict[int, int] = {}
     for second, second_weight in right.weights.items():
         for first, first_weight in left.weights.items():
-            outcome = function(first, second)
+            outcome = +function(first, second)  # a comparison counts as 1 or 0
             result[outcome] = result.get(outcome, 0) + first_weight * second_weight
     return Distribution(result, total, whole)
 

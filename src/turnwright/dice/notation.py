@@ -42,7 +42,9 @@ _PLAIN: dict[int, str] = {code: chr(code - 0xFEE0) for code in range(0xFF01, 0xF
 _MODIFIER = r"kh|kl|k|dh|dl|!!|!|xo|x|e|ro|rr|r|mi|ma|cs"
 _ALIASES = {"k": "kh", "x": "!", "e": "!"}
 _ARITY = {"abs": (1, 1), "toward0": (2, 2)}
+_FUNCTION = f"({'|'.join(FUNCTIONS)})(?= *\\()"
 _FLAGS = re.IGNORECASE | re.ASCII
+_PATTERNS: dict[str, re.Pattern[str]] = {}  # each compiled at its first use, so that a single roll starts at once
 
 
 @lru_cache(maxsize=1024)
@@ -84,7 +86,7 @@ def parse_sum(text: str) -> Sum:
 class _Reader:
     def __init__(self, text: str) -> None:
         self.text = text
-        self.at = 0
+        self.at, self.end = 0, len(text)
         self.depth = 0
 
     def fail(self, cause: str, at: int | None = None) -> NoReturn:
@@ -92,22 +94,31 @@ class _Reader:
         raise DiceError(f"{cause}\n  {shown}\n  {' ' * (self.at if at is None else at)}^")
 
     def take(self, pattern: str, spaced: bool = False) -> str:
-        found = re.compile(f" *({pattern})" if spaced else f"({pattern})", _FLAGS).match(self.text, self.at)
-        if not found:
+        if self.at == self.end:
+            return ""
+        compiled = _PATTERNS.get(pattern) or _PATTERNS.setdefault(pattern, re.compile(f" *({pattern})", _FLAGS))
+        found = compiled.match(self.text, self.at)
+        if not found or not (spaced or found.start(1) == self.at):
             return ""
         self.at = found.end()
         return found[1]
 
+    def skip_spaces(self) -> bool:
+        start = self.at
+        while self.text.startswith(" ", self.at):
+            self.at += 1
+        return self.at > start
+
     def expression(self) -> Expression:
-        for at, letter in enumerate(self.text):
+        for at, letter in enumerate("" if self.text.isprintable() else self.text):
             if not letter.isprintable() and letter != "\u200d":
                 self.fail("An expression cannot hold a control character.", at)
         root = self.comparison()
-        gap = self.take(" +")
+        gap = self.skip_spaces()
         rest = self.text[self.at :]
-        if rest.startswith("#"):
+        if not rest or rest.startswith("#"):
             return Expression(root, rest[1:].strip())
-        if rest and not (gap and (rest[0].isalpha() or rest[0] in "\"'" or not rest[0].isascii())):
+        if not (gap and (rest[0].isalpha() or rest[0] in "\"'" or not rest[0].isascii())):
             self.fail(f"Cannot read {rest[0]!r} here. Join parts with an operator, or start a comment with #.")
         if re.match(rf"(d([0-9]+|[%f]| +[0-9]+)|({_MODIFIER})( *[<>=]*[0-9]+)?)+(?![a-z])", rest, _FLAGS) and re.match(
             rf"(d[%f]?|{_MODIFIER})([^a-z]|$)", rest, _FLAGS
@@ -139,9 +150,9 @@ class _Reader:
         return Operation("negate", (node,)) if signs.count("-") % 2 else node
 
     def term(self) -> Node:
-        self.take(" +")
+        self.skip_spaces()
         start = self.at
-        if name := self.take(f"({'|'.join(FUNCTIONS)})(?= *\\()").lower():
+        if name := self.take(_FUNCTION).lower():
             operands = self.bracketed()
             least, most = _ARITY.get(name, (2, MAX_LENGTH))
             if not least <= len(operands) <= most:
@@ -175,11 +186,13 @@ class _Reader:
 
     def number(self, signed: bool = False) -> int | None:
         start, digits = self.at, self.take("-?[0-9]+" if signed else "[0-9]+")
-        if digits and abs(int(digits)) > MAX_NUMBER:
+        if not digits:
+            return None
+        if abs(value := int(digits)) > MAX_NUMBER:
             self.fail(f"This number is past the limit of {MAX_NUMBER:,}.", start)
-        if digits and self.take(r"(?=\.[0-9])."):
+        if self.text.startswith(".", self.at) and self.take(r"\.(?=[0-9])"):
             self.fail("Numbers are whole. Multiply and divide instead, as in *3/2.", start)
-        return int(digits) if digits else None
+        return value
 
     def bracketed(self) -> tuple[Node, ...]:
         self.take(r"\(", spaced=True)
