@@ -1,5 +1,6 @@
 import pytest
 
+import turnwright
 from turnwright import Refusal, play
 from turnwright.engine.encounter import replay, seeded
 from turnwright.engine.stream import Stream
@@ -105,3 +106,22 @@ def test_the_generator_is_sfc32():
     """The first outputs from the state (1, 2, 3, 4), worked out by hand from the algorithm."""
     stream = Stream(1, 2, 3, 4)
     assert [stream.next() for _ in range(3)] == [7, 2 + 27 + 5, 27 + 9 * ((3 << 21) + 7) + 6]
+
+
+def test_resuming_with_the_same_seed_does_not_repeat_the_dice():
+    id = turnwright.play("hunt", seed=5).id
+    rolled = [turnwright.resume(id, seed=5).send("roll d1000000")[0] for _ in range(3)]
+    assert len(set(rolled)) == 3
+
+
+def test_one_who_plays_a_character_sees_only_their_own_secret_rolls():
+    game = turnwright.play("hunt")
+    game.send("roll --secret d1+4100")
+    ada = turnwright.resume(game.id, players="Ada")
+    assert "4101" not in " ".join(ada.log())
+    assert "7" in ada.send("roll --secret d1+6")[0]
+
+
+def test_a_face_is_a_whole_number():
+    with pytest.raises(Refusal, match=r"no face 2\.5"):
+        boat("attack", rolls=[2.5])

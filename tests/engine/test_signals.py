@@ -1,5 +1,6 @@
 import pytest
 
+import turnwright
 from turnwright import Refusal
 from turnwright.engine.encounter import replay
 
@@ -82,7 +83,7 @@ def test_a_rewind_past_the_round_waits_for_the_host():
     game = market("pass", "pass", "say a secret", "pass", "pass", "rewind 3")
     assert "a secret" not in game.export() + game.export("jsonl")
     for seat, line in ((game, "pass"), (game.seen_by("Ada"), "confirm")):
-        with pytest.raises(Refusal, match="host"):
+        with pytest.raises(Refusal, match="game master"):
             seat.send(line)
     game.send("line threats", "restore")
     assert ("a secret" in game.export(), game.as_json()["round"], game.waiting["options"]) == (
@@ -98,3 +99,71 @@ def test_a_rewind_does_not_uncover_a_hidden_value():
     game = boat("flank", "hide creature.danger")
     game.seen_by("Bo").send("rewind 2")
     assert "creature.danger" not in game.seen_by("Bo").values
+
+
+@pytest.mark.parametrize("back", ["undo", "rewind"])
+def test_going_back_over_a_standing_answer_asks_again(back):
+    game = market("threaten Bo", "always pay", back)
+    assert (game.waiting["who"], game.waiting["options"]) == ("Bo", ["pay", "defy"])
+
+
+@pytest.mark.parametrize("words", ["threat", "Threats.", "no threatening, please", "menace"])
+def test_a_theme_is_understood_loosely(words):
+    labels = {"table.labels": {"threats": "menace"}}
+    for game in (market(f"line {words}", set=labels), market(set=labels | {"table.boundaries": [words]})):
+        assert "threaten" not in game.waiting["options"]
+
+
+@pytest.mark.parametrize("words", ["spiders", "threads", "the"])
+def test_other_words_are_only_listed(words):
+    game = market(f"line {words}")
+    assert game.as_json()["lines"] == [words] and "threaten" in game.waiting["options"]
+
+
+@pytest.mark.parametrize(
+    "typed, plain",
+    [("rewind please", "rewind"), ("End scene.", "end scene"), ("withdraw me", "withdraw"), ("Pause!", "pause")],
+)
+def test_a_signal_as_people_type_it(typed, plain):
+    assert market("pass", typed).log() == market("pass", plain).log()
+
+
+def test_a_bare_withdraw_in_a_vote_is_the_voters():
+    assert market("veil", "unveil", "agree", "withdraw").log()[-1] == "Bo withdraws."
+
+
+def test_a_rewind_over_bots_alone_erases_their_moves_and_pauses():
+    game = turnwright.play("parley", adults=True, players="Bo", seed=1, save=False)
+    assert game.log()
+    game.send("rewind")
+    assert game.as_json()["paused"] and not any("Ada" in line for line in game.log())
+
+
+def test_a_signal_from_a_process_that_is_behind_still_counts():
+    ahead = turnwright.play("parley", adults=True)
+    behind = turnwright.resume(ahead.id)
+    ahead.send("pass")
+    behind.send("end scene")
+    assert turnwright.look(ahead.id).outcome == "ended"
+
+
+def test_a_signal_at_a_real_die_says_what_it_does_to_the_action():
+    game = turnwright.play("parley", adults=True, manual=True, save=False)
+    game.send("threaten Bo", "defy", "6")
+    said = game.send("withdraw Old Cy")
+    assert "settled anew" in said[0] and said[-1].endswith(": 6.")
+    assert "taken back" in game.send("end scene")[0]
+
+
+def test_lines_come_with_a_file_of_reinforcements_and_with_carry(tmp_path):
+    (file := tmp_path / "more.toml").write_text('table.lines = ["threats"]\ncharacters = [{name = "Di", adult = true}]')
+    first = turnwright.play("parley", adults=True)
+    first.send(f"add {file}", "hide Ada.coins")
+    second = turnwright.play("parley", adults=True, carry=first.id)
+    assert "threaten" not in first.waiting["options"] + second.waiting["options"]
+    assert "Ada.coins" not in second.seen_by("Bo").values
+
+
+def test_an_export_since_a_rewound_command_misses_nothing():
+    game = market("say one", "say two", "say three", "rewind 2", "say anew")
+    assert "anew" in game.export(since=3) and "one" not in game.export(since=3)

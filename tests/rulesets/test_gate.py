@@ -192,7 +192,7 @@ def by_carry_onto_them(table, change):
 def by_carry_from_them(table, change):
     earlier = table.play(save=False).encounter
     earlier.state.characters[0] = dataclasses.replace(earlier.state.characters[0], **change)
-    scenario.load(table.name, adults=True, carry=(earlier.ruleset, earlier.state))
+    scenario.load(table.name, adults=True, carry=(earlier.ruleset, earlier.state, {}))
 
 
 def by_imported_scenario(table, change):

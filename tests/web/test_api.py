@@ -111,6 +111,31 @@ def test_links_are_stored_hashed_and_can_be_revoked(server, seats):
     seats["master"].give("flank")
 
 
+def test_a_link_goes_with_its_rewound_character(server, seats):
+    seats["master"].call("POST", "seat/copy", {"like": "Ada", "name": "Zorblat"})
+    made = server.host.call("POST", f"host/tables/{seats.id}/links", {"role": "player", "name": "Zorblat"})
+    seats["Bo"].give("rewind")
+    assert Client(server, *made["secrets"].values()).request("GET", "seat/view").status_code == 401
+    assert b"Zorblat" not in stored(server)
+
+
+def test_the_game_master_has_a_vote_on_the_veil_and_anyone_can_end_it(seats):
+    seats["master"].give("veil")
+    seats["Ada"].give("unveil")
+    for who in ("Ada", "Bo", "Cy"):
+        seats[who].give("agree")
+    view = seats["Ada"].view()
+    assert view["veiled"] and [choice["word"] for choice in view["waiting"]["menu"]["choices"]] == ["decline"]
+    seats["master"].give("agree")
+    assert not seats["Ada"].view()["veiled"]
+
+
+def test_a_seat_with_no_character_is_offered_only_signals_out_of_turn(server):
+    seats = server.open_table(server.sample("flowerbound"))
+    assert [one["word"] for one in seats["Maren"].view()["asides"]] == ["feel"]
+    assert not seats["master"].view()["asides"]
+
+
 def test_a_bot_takes_a_seat(server, seats):
     server.host.call("PUT", f"host/tables/{seats.id}/seating", {"bots": ["Ada"], "manual": False})
     assert seats["Bo"].view()["waiting"]["yours"]
@@ -168,6 +193,10 @@ def test_an_error_names_its_field(server):
     scenario["characters"][1]["health"] = "lots"
     problem = server.host.request("POST", "host/tables", {"scenario": scenario}).json()
     assert problem["location"] == ["characters", 1, "health"]
+    scenario = server.sample("peril")
+    scenario["characters"][1]["traits"] = ["Riposte", {"name": "Odd", "change": "self.dmg += 2"}]
+    problem = server.host.request("POST", "host/tables", {"scenario": scenario}).json()
+    assert problem["location"] == ["characters", 1, "traits", 1]
 
 
 @pytest.mark.parametrize(

@@ -176,7 +176,7 @@ def test_odds_hint_why_and_export(visit, seats):
     press(page, "Hint")
     expect(page.locator(".advice")).to_contain_text("Try flank")
     move(page, "flank")
-    page.get_by_text("Ada flanks Minke").click()
+    page.locator("#log").get_by_text("Ada flanks Minke").click()
     press(page, "Rule H5")
     expect(page.get_by_role("dialog")).to_contain_text("H5 Flank")
     press(page, "Close")

@@ -10,7 +10,7 @@ from turnwright.engine import commands, documents, paths
 from turnwright.engine.encounter import Encounter, replay, seeded
 from turnwright.engine.errors import Refusal, nearest
 from turnwright.engine.folders import data_folder
-from turnwright.engine.journal import Act
+from turnwright.engine.journal import Act, Position
 from turnwright.engine.scenario import Overrides, Scenario, Source, blaming, load
 from turnwright.engine.seats import HOST, SPECTATOR, Seat, player
 from turnwright.engine.stream import Stream
@@ -68,7 +68,9 @@ class Game:
             except Conflict:
                 script, self.encounter = self.encounter.script, store().open(self.id)
                 self.encounter.script, self.encounter.search = script, _search_bot
-                raise
+                if not commands.is_signal(self.encounter, line, self.seat):
+                    raise
+                self.send(line)
         return self.log(since=known - 1)
 
     def give_faces(self, *faces: int) -> None:
@@ -148,7 +150,11 @@ def read_scenario(
 ) -> Scenario:
     earlier = store().open(carry) if carry else None
     source = scenario.document if isinstance(scenario, Scenario) else scenario
-    carried = (earlier.ruleset, earlier.state) if earlier else None
+    carried = None
+    if earlier:
+        seen = View(earlier, HOST)
+        limits = {"lines": seen.lines, "boundaries": seen.boundaries, "veils": seen.veils}
+        carried = (earlier.ruleset, earlier.state, limits)
     return load(source, set, adults=adults or isinstance(scenario, Scenario), bots=listed(bot), carry=carried)
 
 
@@ -165,13 +171,21 @@ def play(
     """Begin an encounter. `seating` is as for `resume`."""
     loaded = read_scenario(scenario, set, adults, bot, carry)
     encounter = Encounter(loaded, journal=store() if save else None)
-    lasting = [tag for tag in store().open(carry).frame.position.tags if not tag.until] if carry else []
-    with encounter.changing():  # so that no bot moves before the tags are on
+    with encounter.changing():  # so that no bot moves first
         game = _sit(encounter, **seating)
-        for tag, one in product(lasting, encounter.state.characters):
-            if fold(tag.who) == fold(one.name):
-                encounter.perform(Act("tag", one.index, (tag.text, "0")))
+        if carry:
+            _carry_marks(store().open(carry).frame.position, encounter)
     return game
+
+
+def _carry_marks(earlier: Position, encounter: Encounter) -> None:
+    """Untimed tags stay on, and hidden values stay hidden."""
+    for tag, one in product(earlier.tags, encounter.state.characters):
+        if not tag.until and fold(tag.who) == fold(one.name):
+            encounter.perform(Act("tag", one.index, (tag.text, "0")))
+    for place in paths.places(encounter.state):
+        if fold(place.path) in map(fold, earlier.hidden):
+            encounter.perform(Act("hide", words=(place.path,)))
 
 
 def resume(id: str, **seating: Any) -> Game:
@@ -186,7 +200,7 @@ def _sit(
     auto: bool = False,
     seed: int | None = None,
     run: int | None = None,
-    manual: bool = False,
+    manual: bool | None = None,
     rolls: Iterable[int] | None = None,
 ) -> Game:
     if run is not None and seed is None:
@@ -196,9 +210,10 @@ def _sit(
     encounter.search = _search_bot
     encounter.script = None if rolls is None else deque(rolls)
     with encounter.changing():
-        encounter.settings.manual = manual
-        if seed is not None:
-            encounter.settings.stream = seeded(seed, run or 0)
+        settings = encounter.settings
+        settings.manual = settings.manual and not auto if manual is None else manual
+        if seed is not None and (seed, run or 0) != settings.seed:  # the same one goes on, so no roll can be previewed
+            settings.stream, settings.seed = seeded(seed, run or 0), (seed, run or 0)
         encounter.seat(listed(players), listed(bots), auto)
     own = frozenset(encounter.settings.players)
     return Game(encounter, Seat(own, master=True, local=True) if own else HOST)

@@ -40,9 +40,7 @@ def _seating(parser: Parser) -> None:
     parser.add_argument("--auto", action="store_true", help="bots play everyone")
     parser.add_argument("--seed", type=int, metavar="N", help="reproducible dice")
     parser.add_argument("--run", type=int, metavar="K", help="with --auto, replay run K (from 0) of simulate --seed N")
-    parser.add_argument(
-        "--dice", type=str.lower, choices=("auto", "manual"), default="auto", help="manual asks for each real die"
-    )
+    parser.add_argument("--dice", type=str.lower, choices=("auto", "manual"), help="manual asks for each real die")
     parser.add_argument("--rolls", metavar="4,1,6", help="use these faces, in order")
 
 

@@ -74,31 +74,30 @@ def rulesets(arguments: Namespace) -> None:
     return None
 
 
-def _matching(ruleset: Ruleset, wanted: str) -> list[Rule]:
-    rules = list(ruleset.rules.values())
+def _matching(rules: list[Rule], wanted: str) -> list[Rule]:
     found = [rule for rule in rules if fold(rule.id) == fold(wanted)]
     found = found or [rule for rule in rules if fold(wanted) in fold(f"{rule.title} {rule.text}")]
     if not found:
-        raise Refusal(f"{ruleset.name} has no rule {wanted}. Its rules are {rules[0].id} to {rules[-1].id}.")
+        raise Refusal(f"There is no rule {wanted} here. The rules are {rules[0].id} to {rules[-1].id}.")
     return found
 
 
-def show_rules(screen: Screen, ruleset: Ruleset, wanted: str) -> None:
+def show_rules(screen: Screen, rules: list[Rule], wanted: str) -> None:
     from rich.markdown import Markdown
 
-    for rule in _matching(ruleset, wanted):
+    for rule in _matching(rules, wanted):
         screen.show(text(f"{rule.id} {rule.title}", "bold cyan"), Markdown(rule.text), "")
 
 
 def rules(arguments: Namespace) -> None:
     ruleset = _allowed(arguments.ruleset, arguments)
     if arguments.json:
-        found = _matching(ruleset, arguments.rule or "")
+        found = _matching(list(ruleset.rules.values()), arguments.rule or "")
         print_json({"ruleset": ruleset.name, "rules": [rule._asdict() | {"marks": rule.marks} for rule in found]})
     elif arguments.manual:
         print(ruleset.manual, end="")
     else:
-        show_rules(Screen(), ruleset, arguments.rule or "")
+        show_rules(Screen(), list(ruleset.rules.values()), arguments.rule or "")
 
 
 def new(arguments: Namespace) -> None:

@@ -25,7 +25,7 @@ def _seating(arguments: Namespace) -> dict[str, Any]:
         "auto": arguments.auto,
         "seed": arguments.seed,
         "run": arguments.run,
-        "manual": arguments.dice == "manual",
+        "manual": arguments.dice and arguments.dice == "manual",
         "rolls": rolls,
     }
 

@@ -65,7 +65,9 @@ class Prompt(Transcript, Completer):
         super().answer(query)
 
     def command(self, line: str) -> None:
-        if not (line := self._completed(line)):
+        if is_quit(line := self._completed(line)):
+            raise EOFError
+        if not line:
             return
         if self.out_of_dice and line.isdecimal():
             self.game.give_faces(int(line))
@@ -109,7 +111,8 @@ class Prompt(Transcript, Completer):
                 word = self._prompt.prompt(printable(f"{line} > ")).strip()
             finally:
                 self._begun = ""
-            if fold(word).partition(" ")[0] in (*_SIGNAL_WORDS, "quit") and not self._menu_after(f"{line} {word}"):
+            leaving = is_quit(word) or commands.is_signal(self.game.encounter, word, self.game.seat)
+            if leaving and not self._menu_after(f"{line} {word}"):
                 return word
             if not word:
                 return line if menu.optional else ""
@@ -160,6 +163,3 @@ class Prompt(Transcript, Completer):
         if words[0] in ("odds", "always") and (waiting := view.waiting()):
             return {choice.label: choice.note for choice in waiting.menu.choices}
         return names if words[0] in ("as", "tag", "untag", "remove", "withdraw", "rejoin", "reroll", "choose") else {}
-
-
-_SIGNAL_WORDS = {usage.split()[0] for usage in commands.SIGNALS | commands.LEAVING}

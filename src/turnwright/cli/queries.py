@@ -78,7 +78,7 @@ _QUERIES: dict[str, Callable[[Game, Screen, str], None]] = {
     "why": lambda game, screen, rest: screen.why(game.view.last_result()),
     "sheet": lambda game, screen, rest: screen.status(game.view, everything=True),
     "log": lambda game, screen, rest: screen.log(game.view.log(), numbers=True),
-    "rules": lambda game, screen, rest: show_rules(screen, game.encounter.ruleset, rest),
+    "rules": lambda game, screen, rest: show_rules(screen, game.view.rules(), rest),
     "hint": _hint,
     "odds": _odds,
     "help": _help,

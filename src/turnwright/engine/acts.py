@@ -8,11 +8,12 @@ from turnwright.engine import paths
 from turnwright.engine.errors import Refusal
 from turnwright.engine.journal import Act, Input, InputKind, Position, Record, Tag
 from turnwright.engine.limits import MAX_THEMES
-from turnwright.engine.live import GAME_MASTER, Cue
+from turnwright.engine.live import Cue
 from turnwright.engine.phrases import Phrase
 from turnwright.engine.questions import Asked, DieWanted
-from turnwright.engine.scenario import bar_theme
+from turnwright.engine.seats import GAME_MASTER
 from turnwright.engine.stepping import Frame, advance, lasting_among, moment, state_at, with_input
+from turnwright.engine.themes import bar_theme
 from turnwright.engine.typed import fold
 from turnwright.engine.words import Level
 
@@ -65,7 +66,8 @@ class Performance:
             case "line" | "boundary":
                 self._rule_out()
             case "end":
-                note("The scene is ended.")
+                unfinished = any(not given.lasting for given in position.step.inputs)
+                note("The scene is ended." + " The action under way is taken back." * unfinished)
                 self._run([*lasting_among([Cue(given) for given in position.step.inputs]), Cue(Input("end"), True)])
             case "pause" | "resume" | "veil" | "unveil":
                 setting, value, text = SWITCHES[act.kind]
@@ -112,6 +114,8 @@ class Performance:
         cues = with_input(self.frame, replace(input_for(self.frame, self.act), kind=kind, words=words))
         (cue,) = (cue for cue in cues if cue.typed)
         at_a_die = isinstance(self.frame.waiting, DieWanted)
+        if cues[-1].fresh and cues[-1] is not cue:
+            self.scribe.note("The action under way is settled anew, with the dice rolled so far.")
         self._run(cues)
         self.lasting = cue.given.lasting
         if at_a_die and not self.lasting:
@@ -187,6 +191,8 @@ class Performance:
                 and (again := repeat(encounter, self.frame, record.act))
             ):
                 self.frame, self._faces = again.frame, self._faces + again._faces
+        if isinstance(reopened := self.frame.waiting, Asked) and reopened.who:  # or it would be answered again at once
+            encounter.settings.standing.get(reopened.who.name, {}).pop(reopened.about, None)
         self.scribe.watch(self.frame.state)
         self.scribe.note("The last command is taken back.", Level.OUTCOME)
 

@@ -5,7 +5,7 @@ import re
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import Any, Literal, NoReturn
 
 from turnwright.engine import documents, gate, menus, paths
 from turnwright.engine.documents import Document
@@ -14,9 +14,10 @@ from turnwright.engine.errors import Refusal, nearest
 from turnwright.engine.journal import Act
 from turnwright.engine.limits import MAX_NAME, MAX_NUMBER, MAX_TEXT
 from turnwright.engine.questions import Asked, DieWanted, Illegal
-from turnwright.engine.scenario import blaming, extend
-from turnwright.engine.seats import HOST, Seat
+from turnwright.engine.scenario import blaming, extend, table_of
+from turnwright.engine.seats import GAME_MASTER, HOST, Seat
 from turnwright.engine.state import NOBODY, Character
+from turnwright.engine.themes import with_meanings
 from turnwright.engine.typed import fold, plain, split, whole_number
 
 SIGNALS = {
@@ -73,19 +74,30 @@ def is_signal(encounter: Encounter, line: str, seat: Seat) -> bool:
     return False
 
 
+def rule_out(encounter: Encounter, kind: Literal["line", "boundary"], written: list[str]) -> None:
+    for theme in with_meanings(encounter.ruleset, encounter.state, encounter.labels, written):
+        encounter.perform(Act(kind, words=(theme,)))
+
+
 def reinforce(encounter: Encounter, document: Document, seat: Seat = HOST) -> None:
     """`add`, for a file that has been read."""
     _Reading(encounter, seat, "add", None).require_master()
     document = documents.tidy(document)
     extend(encounter.scenario, (*encounter.frame.position.added, document))
-    encounter.perform(Act("add", document=document))
+    table, known = table_of(document), set(map(fold, encounter.ruled_out()))
+    if veils := set(map(fold, table.veils)) - set(map(fold, encounter.scenario.sheet.table.veils)):
+        raise Refusal(f"A Veil on {min(veils)} cannot be added during play. Take it out of the file, and say veil.")
+    with encounter.changing():
+        rule_out(encounter, "line", [theme for theme in table.lines if fold(theme) not in known])
+        rule_out(encounter, "boundary", [theme for theme in table.boundaries if fold(theme) not in known])
+        encounter.perform(Act("add", document=document))
 
 
 class _Reading:
     def __init__(self, encounter: Encounter, seat: Seat, line: str, speaker: Character | None) -> None:
         self.encounter, self.seat, self.line, self.speaker = encounter, seat, line, speaker
         first, self.text = [*line.split(maxsplit=1), "", ""][:2]
-        self.verb = fold(first)
+        self.verb = fold(first).rstrip(".,!") or fold(first)
 
     @property
     def words(self) -> list[str]:
@@ -113,7 +125,7 @@ class _Reading:
             speaker, rest = self._character(own=True)
             return _Reading(self.encounter, self.seat, rest, speaker).is_signal()
         if self.verb == "end":
-            return fold(self.text).startswith("scene")
+            return bool(re.match(r"(the )?scene\b", fold(self.text)))
         if self.verb in (usage.split()[0] for usage in (*SIGNALS, *LEAVING)):
             return True
         act = self._ruleset_act()
@@ -138,18 +150,19 @@ class _Reading:
             theme = self.text.strip('"“” ') or self._usage()
             if len(theme) > MAX_NAME:
                 raise Refusal(f"A theme is at most {MAX_NAME} characters.")
-            encounter.perform(Act(verb, words=(theme,)))
+            rule_out(encounter, verb, [theme])
         elif verb == "rewind":
-            count = whole_number(self.text or "1") or 0
-            encounter.rewind(count if count > 0 else self._usage())
-        elif verb == "end" and fold(self.text).partition(" ")[0] == "scene":
+            count = whole_number(self.text.partition(" ")[0].rstrip(".,!"))  # any other word begins a reason
+            encounter.rewind(1 if count is None else count if count > 0 else self._usage())
+        elif verb == "end" and self.is_signal():
             encounter.perform(Act("end"))
         elif verb == "unveil":
             present = [
                 one for one in encounter.state.characters if not (one.npc or one.removed or encounter.is_bot(one))
             ]
-            settings.voters = [one.name for one in present] if settings.veiled else []
-            if settings.veiled and not present:
+            voters = [one.name for one in present] + [GAME_MASTER] * self.seat.master_apart
+            settings.voters = voters if settings.veiled else []
+            if settings.veiled and not voters:
                 encounter.perform(Act("unveil"))
         elif verb in ("pause", "resume", "veil"):  # any reason after the word is not kept
             if verb == "veil":
@@ -165,11 +178,11 @@ class _Reading:
         encounter, settings = self.encounter, self.encounter.settings
         if settings.rewound and self.verb in ("confirm", "restore"):
             if not self.seat.master:
-                raise Refusal("Only the host can confirm a rewind, or restore what it hid.")
+                raise Refusal("Only the game master can confirm a rewind, or restore what it hid.")
             (encounter.confirm if self.verb == "confirm" else encounter.restore)()
             return True
         if settings.voters and self.verb in ("agree", "decline"):
-            own = [name for name in settings.voters if self.seat.speaks_for(name)]
+            own = list(filter(self.seat.votes_for, settings.voters))
             if self.verb == "decline":
                 settings.voters = []
             elif not own:
@@ -185,7 +198,7 @@ class _Reading:
     def _require_motion(self) -> None:
         settings = self.encounter.settings
         if settings.rewound:
-            raise Refusal("Play waits for the host to confirm the rewind, or to restore what it hid.")
+            raise Refusal("Play waits for the game master to confirm the rewind, or to restore what it hid.")
         if settings.voters:
             raise Refusal("Play waits for everyone to agree or decline to lift the Veil.")
         if settings.paused:
@@ -201,14 +214,13 @@ class _Reading:
 
     def _leave(self) -> None:
         verb: Any = self.verb
-        own = [one for one in self.encounter.state.characters if self.seat.speaks_for(one.name) and one.withdrawn]
-        who = (
-            self._character(own=True, last=True)[0]
-            if self.text
-            else own[0]
-            if verb == "rejoin" and len(own) == 1
-            else self.speaker
-        )
+        own = {one.name: one for one in self.encounter.state.characters if self.seat.speaks_for(one.name)}
+        withdrawn = [one for one in own.values() if one.withdrawn]
+        who = next((own[name] for name in self.encounter.settings.voters if name in own), self.speaker)
+        if fold(self.text).rstrip(".!") not in {"", "me", "please"} - set(map(fold, own)):
+            who = self._character(own=True, last=True)[0]
+        elif verb == "rejoin" and len(withdrawn) == 1:
+            who = withdrawn[0]
         if who is None:
             self._usage()
         if verb == "rejoin" and who.name in self.seat.stands_in:
@@ -278,7 +290,8 @@ class _Reading:
         elif self.verb == "roll":
             self._require_motion()
             expression, secret = re.subn(r"(?i)^--secret\b|\s--secret$", "", self.text)
-            encounter.perform(Act("roll", narrator, (expression.strip() or self._usage(), *["secret"][:secret])))
+            roller = self.speaker.index if self.speaker and not self.seat.sees_hidden else NOBODY
+            encounter.perform(Act("roll", roller, (expression.strip() or self._usage(), *["secret"][:secret])))
         elif self.verb == "always":
             self._always()
         elif self.verb == "ask" and fold(self.text) == "me":

@@ -6,6 +6,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
+from itertools import islice
 
 from turnwright.engine import paths
 from turnwright.engine.acts import Performance, input_for, repeat
@@ -29,8 +30,8 @@ def new_id() -> str:
 
 
 def seeded(seed: int, run: int = 0) -> Stream:
-    if not (0 <= seed <= MAX_SEED and 0 <= run <= MAX_RUN):
-        raise Refusal(f"A seed is from 0 to {MAX_SEED}, and a run from 0 to {MAX_RUN}.")
+    if not (type(seed) is type(run) is int and 0 <= seed <= MAX_SEED and 0 <= run <= MAX_RUN):
+        raise Refusal(f"A seed is a whole number from 0 to {MAX_SEED}, and a run from 0 to {MAX_RUN}.")
     stream = Stream()
     stream.start(seed, run)
     return stream
@@ -76,6 +77,11 @@ class Encounter:
     @property
     def halted(self) -> bool:
         return self.settings.paused or bool(self.settings.rewound or self.settings.voters)
+
+    @property
+    def interrupted(self) -> bool:
+        """Whether something other than dice and answers has reached the open step."""
+        return any(given.kind not in ("die", "answer") for given in self.frame.position.step.inputs)
 
     def ruled_out(self) -> list[str]:
         table = self.scenario.sheet.table
@@ -156,8 +162,8 @@ class Encounter:
         """The next face, or None if it has to be asked for."""
         if self.script is not None:
             face = self.script.popleft() if self.script else None
-            if face is not None and not 1 <= face <= sides:
-                raise Refusal(f"A d{sides} has no face {face}.")
+            if face is not None and not (type(face) is int and 1 <= face <= sides):
+                raise Refusal(f"A d{sides} has no face {face!r}.")
             return face
         if self.settings.manual and not loose:
             return None
@@ -237,18 +243,25 @@ class Encounter:
         raise Refusal("There is no command to take back.")
 
     def rewind(self, count: int) -> None:
-        """Erase the last commands, as many as there are. Past this round, they are hidden until the host decides."""
+        """Erase the last commands, as many as there are. Past this round, they are hidden until the host decides.
+
+        What was unwelcome must not simply happen again, so standing answers lapse, and play pauses at a bot's move.
+        """
         with self.changing():
             if self.settings.rewound:
                 count += self.settings.rewound_count
                 self.restore()
-            numbers = [number for number, _ in zip(self._commands(self.state.unattended), range(count), strict=False)]
+            numbers = list(islice(self._commands(self.state.unattended), count))
             numbers += [number for number, _, struck in self.backward(1) if struck and len(numbers) < count]
-            if not numbers:
+            if not (numbers := numbers or list(self._commands(bots=True))):
                 return
             first, before = min(numbers), self.frame
             removed = self.records[first:]
-            self._go_back(self.records[:first], Act("rewind", words=before.position.hidden), removed)
+            reach = max(len(self.records) - 1, *(record.act.reach for record in removed))
+            self._go_back(self.records[:first], Act("rewind", words=before.position.hidden, reach=reach), removed)
+            self.settings.standing, waiting = {}, self.frame.waiting
+            if isinstance(waiting, Asked) and waiting.who and self.is_bot(waiting.who) and not self.settings.paused:
+                self.perform(Act("pause"))
             if state_at(self.scenario, self.records[first - 1].position.step.start).round < before.state.round:
                 self.settings.rewound, self.settings.rewound_count = removed, count
                 self.settings.rewound_span = (first, len(self.records))

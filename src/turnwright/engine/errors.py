@@ -1,4 +1,4 @@
-"""The two ways in which something goes wrong."""
+"""The ways in which something goes wrong."""
 
 import difflib
 from collections.abc import Iterable
@@ -6,6 +6,14 @@ from collections.abc import Iterable
 
 class Refusal(Exception):
     """Input that cannot be accepted. Nothing has changed, and the message names the cause."""
+
+
+class PartError(Refusal):
+    """A named part of a character's sheet cannot be built."""
+
+    def __init__(self, message: str, character: int, part: str) -> None:
+        super().__init__(message)
+        self.character, self.part = character, part
 
 
 class RulesError(Exception):

@@ -32,7 +32,7 @@ def forget() -> None:
 
 
 def require_consent(ruleset: Ruleset, adults: bool) -> None:
-    if ruleset.mature and not (adults or is_remembered()):
+    if ruleset.mature and not (adults is True or is_remembered()):
         raise ConsentNeeded(ruleset)
 
 

@@ -6,8 +6,9 @@ from turnwright.engine import paths
 from turnwright.engine.journal import Input, Position
 from turnwright.engine.live import LiveTable
 from turnwright.engine.phrases import Phrase
-from turnwright.engine.scenario import Scenario, bar_theme, check_state, extend, graft
+from turnwright.engine.scenario import Scenario, check_state, extend, graft
 from turnwright.engine.state import ENDED, ONGOING
+from turnwright.engine.themes import bar_theme
 from turnwright.engine.words import Level
 
 

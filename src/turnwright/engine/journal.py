@@ -112,6 +112,7 @@ class Act:
     words: tuple[str, ...] = ()
     document: Document | None = None
     bot: bool = False  # a bot or a standing answer gave it
+    reach: int = 0  # for a rewind, the last command number that it freed for use again
 
 
 @dataclass(frozen=True, slots=True)
@@ -133,6 +134,7 @@ class Settings:
     players: list[str] = field(default_factory=list)
     manual: bool = False
     stream: Stream | None = None  # without one, dice come from the operating system
+    seed: tuple[int, int] | None = None  # and the run, from which the stream began
     standing: dict[str, dict[str, tuple[str, ...]]] = field(default_factory=dict)  # by name, then question
     lines: list[str] = field(default_factory=list)
     boundaries: list[str] = field(default_factory=list)

@@ -10,6 +10,7 @@ from turnwright.engine.journal import Input
 from turnwright.engine.phrases import Phrase
 from turnwright.engine.questions import DIE, FIRST_WORD, LATER_WORD, Asked, DieWanted, Illegal, Mark, Offer, find
 from turnwright.engine.scribe import Scribe, themes_in
+from turnwright.engine.seats import GAME_MASTER
 from turnwright.engine.state import NOBODY, ONGOING, AnyState, Character
 from turnwright.engine.stream import Stream
 from turnwright.engine.table import LAPSED, OMITTED
@@ -21,8 +22,6 @@ Dice = Callable[[int, int], int | None]
 
 Picker = Callable[[Asked], int]
 """Answers one word of a command: with an option, or with the number asked for."""
-
-GAME_MASTER = "The game master"
 
 
 @dataclass(slots=True)

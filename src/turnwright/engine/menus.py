@@ -63,6 +63,14 @@ def is_legal(encounter: Encounter, act: Act) -> bool:
     return True
 
 
+def may_signal(encounter: Encounter, act: Act) -> bool:
+    """Whether an out-of-turn command is a safety signal when its first offers complete it."""
+    with suppress(Refusal):
+        words = encounter.trial(act, lambda asked: asked.span[0] if asked.span else asked.offers[0].option)
+        return encounter.is_signal(Act(act.kind, act.who, words))
+    return False
+
+
 def awaited(encounter: Encounter) -> Character | None:
     return encounter.frame.waiting.who if encounter.frame.waiting else None
 

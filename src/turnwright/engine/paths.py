@@ -84,6 +84,13 @@ class Place(NamedTuple):
     def bound(self, limit: int | str) -> int:
         return int(getattr(self.record, limit)) if isinstance(limit, str) else limit
 
+    def full(self, state: AnyState) -> int:
+        """What fills its meter, which may be another of the owner's values."""
+        for value in values_of(type(self.record)):
+            if value.read and value.attribute == self.value.meter:
+                return int(value.read(state, self.record))
+        return self.bound(self.value.meter)
+
     def read(self, state: AnyState) -> Any:
         """The value as JSON holds it."""
         value = self.value

@@ -15,16 +15,19 @@ from pydantic import BaseModel, ValidationError
 from turnwright.engine import documents, gate, paths
 from turnwright.engine.amounts import Amount
 from turnwright.engine.documents import Document, tables_in
-from turnwright.engine.errors import Refusal, nearest
+from turnwright.engine.errors import PartError, Refusal, nearest
+from turnwright.engine.phrases import Labels
 from turnwright.engine.ruleset import Ruleset, ruleset_named, ruleset_names
-from turnwright.engine.sheet import AnySheet
-from turnwright.engine.state import AnyState, Themed
+from turnwright.engine.sheet import AnySheet, TableSheet
+from turnwright.engine.state import AnyState
+from turnwright.engine.themes import bar_theme, with_meanings
 from turnwright.engine.typed import fold
 from turnwright.engine.values import Value
 
 Location = tuple[str | int, ...]
 Source = str | Path | Mapping[str, Any]
 Overrides = Mapping[str, Any]
+Limits = Mapping[str, list[str]]  # themes, by their key in `[table]`
 
 
 class SheetError(Refusal):
@@ -71,7 +74,7 @@ def load(
     *,
     adults: bool = False,
     bots: Iterable[str] = (),
-    carry: tuple[Ruleset, AnyState] | None = None,
+    carry: tuple[Ruleset, AnyState, Limits] | None = None,
 ) -> Scenario:
     """Read a file, `RULESET`, `RULESET/SAMPLE` or a mapping. Each of `bots` is `TACTIC` or `WHO=TACTIC`."""
     written = read(source)
@@ -153,14 +156,19 @@ def from_document(document: Document) -> Scenario:
                 ruleset, character.get("name", "A character"), character.get("adult"), character.get("age")
             )
         except Refusal as refusal:
-            raise SheetError(str(refusal), ("characters", index, "adult")) from None
+            key = "age" if fold(str(character.get("adult"))) == "true" else "adult"
+            raise SheetError(str(refusal), ("characters", index, key)) from None
     starts = _take_running_values(ruleset, static)
     try:
         sheet = ruleset.sheet.model_validate(static)
     except ValidationError as error:
         raise _sheet_error(ruleset, static, error) from None
     _check_names(ruleset, sheet)
-    state: AnyState = ruleset.build(sheet)
+    try:
+        state: AnyState = ruleset.build(sheet)
+    except PartError as error:
+        within = _part_named(static["characters"][error.character], error.part)
+        raise SheetError(str(error), ("characters", error.character, *within)) from None
     state.order = state.order or list(range(len(state.characters)))
     for index, (character, written) in enumerate(zip(state.characters, sheet.characters, strict=True)):
         character.index, character.tactic = index, tactic_named(ruleset, written.bot)
@@ -173,27 +181,28 @@ def from_document(document: Document) -> Scenario:
                 (known.get(path) or paths.place_named(state, path)).write(state, value)
             except Refusal as refusal:
                 raise SheetError(str(refusal), location) from None
-    for theme in (*sheet.table.lines, *sheet.table.boundaries):
+    table, labels = sheet.table, Labels(sheet.table.labels)
+    table.lines, table.boundaries, table.veils = (
+        with_meanings(ruleset, state, labels, written) for written in (table.lines, table.boundaries, table.veils)
+    )
+    for theme in (*table.lines, *table.boundaries):
         bar_theme(ruleset, state, theme)
     check_state(ruleset, state)
     return Scenario(ruleset, document, sheet, encode_state(state))
+
+
+def _part_named(character: Document, name: str) -> Location:
+    for key, held in character.items():
+        for at, part in enumerate(held if isinstance(held, list) else [held]):
+            if isinstance(part, dict) and part.get("name") == name:
+                return (key, at) if isinstance(held, list) else (key,)
+    return ()
 
 
 def check_state(ruleset: Ruleset, state: AnyState) -> None:
     gate.require_adults(ruleset, state)
     if ruleset.check:
         ruleset.check(state)
-
-
-def bar_theme(ruleset: Ruleset, state: AnyState, theme: str) -> bool:
-    """Rule a theme out. True if anything in the state is tagged with it."""
-    bits = sum(1 << own for own in ruleset.themes if fold(theme) in ruleset.widened([own.word]))
-    state.barred |= bits
-    themed = (record for record in paths.records_in(state) if isinstance(record, Themed))
-    tagged = [record for record in themed if fold(theme) in ruleset.widened(record.themes)]
-    for record in tagged:
-        record.barred = True
-    return bool(bits or tagged)
 
 
 def tactic_named(ruleset: Ruleset, name: str) -> int:
@@ -215,7 +224,9 @@ def _with_bots(scenario: Scenario, bots: Iterable[str]) -> Scenario:
     return from_document(document)
 
 
-def _carry(ruleset: Ruleset, document: Document, earlier: Ruleset, state: AnyState, keep: set[str]) -> None:
+def _carry(
+    ruleset: Ruleset, document: Document, earlier: Ruleset, state: AnyState, limits: Limits, keep: set[str]
+) -> None:
     gate.require_same(ruleset, earlier.name)
     gate.require_adults(ruleset, state)
     fresh = from_document(document).state()
@@ -223,6 +234,10 @@ def _carry(ruleset: Ruleset, document: Document, earlier: Ruleset, state: AnySta
     if not {fold(one.name) for one in state.characters} & {fold(one.name) for one in fresh.characters}:
         raise Refusal("Nothing can be carried: no character here has a name from the earlier encounter.")
     sections = {path.partition(".")[0] for path in known}
+    for key, themes in limits.items():
+        if themes and f"table.{key}" not in keep:
+            table = document.setdefault("table", {})
+            table[key] = list(dict.fromkeys([*table.get(key, []), *themes]))
     for place in paths.places(state):
         if place.bound(place.value.carry) and (target := known.get(fold(place.path))) and fold(place.path) not in keep:
             value = place.read(state)
@@ -329,6 +344,14 @@ def extend(scenario: Scenario, additions: Iterable[Document]) -> Scenario:
             elif key not in scenario.ruleset.sheet.model_fields:
                 raise Refusal(f"{key}: unknown key.{nearest(key, scenario.ruleset.sheet.model_fields)}")
     return from_document(document)
+
+
+def table_of(addition: Document) -> TableSheet:
+    """The `[table]` of a file of reinforcements."""
+    try:
+        return TableSheet.model_validate(addition.get("table", {}))
+    except ValidationError as error:
+        raise Refusal(f"table: {paths.explain(error.errors()[0])}") from None
 
 
 def graft(record: Any, larger: Any) -> None:

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+GAME_MASTER = "The game master"
+
 
 @dataclass(frozen=True)
 class Seat:
@@ -10,9 +12,13 @@ class Seat:
     sees_hidden: bool = False
     local: bool = False  # is at the machine, so may name its files
     stands_in: frozenset[str] = frozenset()  # those of its characters that belong to an absent player
+    master_apart: bool = False  # the table's game master has a seat of their own, and so a vote on the Veil
 
     def speaks_for(self, name: str) -> bool:
         return self.characters is None or name in self.characters
+
+    def votes_for(self, name: str) -> bool:
+        return self.speaks_for(name) or (self.master and name == GAME_MASTER)
 
     @property
     def spectator(self) -> bool:

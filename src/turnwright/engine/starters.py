@@ -50,8 +50,9 @@ class Pick:
         return core_schema.no_info_before_validator_function(self.in_full, handler(source))
 
     def __get_pydantic_json_schema__(self, schema: Any, handler: GetJsonSchemaHandler) -> dict[str, Any]:
-        whole, names = handler(schema), list(self.starters.kinds[self.kind])
+        whole, entries = handler(schema), self.starters.kinds[self.kind]
+        names = list(entries)
         table = dict(handler.resolve_ref_schema(whole.get("anyOf", [whole])[0]))
-        table["properties"] = {"like": {"enum": names}, **table["properties"]}
+        table["properties"] = {"like": {"enum": names, "x-entries": entries}, **table["properties"]}
         table["if"], table["else"] = {"required": ["like"]}, {"required": table.pop("required", [])}
         return {"anyOf": [table, {"enum": [*names, "none"] if "anyOf" in whole else names}]}

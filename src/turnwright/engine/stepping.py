@@ -40,13 +40,16 @@ def with_input(frame: Frame, given: Input) -> list[Cue]:
     """The open step's inputs with a new one in its place.
 
     Rules are ready for outside changes only where they ask a question. So what arrives while a die is awaited goes
-    in before the last command, and as much of the rest as still fits is kept.
+    in before the last command, and as much of the rest as still fits is kept. It may now go otherwise, so it is logged
+    again.
     """
     cues, at = [Cue(old) for old in frame.position.step.inputs], len(frame.position.step.inputs)
     midway = isinstance(frame.waiting, Asked) and not frame.waiting.main
     if isinstance(frame.waiting, DieWanted):
         at = max((at for at, cue in enumerate(cues) if cue.given.kind != "die" and not cue.given.lasting), default=0)
         midway = at > 0 or (bool(cues) and cues[0].given.midway and cues[0].given.kind != "die")
+    for cue in cues[at:]:
+        cue.fresh = not cue.given.lasting and given.kind != "unattended"
     cues.insert(at, Cue(replace(given, midway=midway), fresh=True, typed=True))
     return cues
 

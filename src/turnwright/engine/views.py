@@ -162,7 +162,7 @@ class View:
             default = (
                 value.attribute if isinstance(place.record, Options) else value.attribute.replace("_", " ").title()
             )
-            top = 0 if hidden or f"{place.owner}.{value.meter}" in self.hidden else place.bound(value.meter)
+            top = 0 if hidden or f"{place.owner}.{value.meter}" in self.hidden else place.full(state)
             cards[place.owner].readings.append(
                 Reading(
                     place.path,
@@ -206,11 +206,12 @@ class View:
     def waiting(self) -> Waiting | None:
         waiting, settings, seat = self.encounter.frame.waiting, self.encounter.settings, self.seat
         if settings.rewound:
-            prompt = "The rewind went past this round. Erase what it hid for good?"
-            return self._table_question(None, prompt, ("confirm", "restore"), seat.master)
+            prompt = "The rewind went past this round. The game master may confirm its erasure, or restore what it hid."
+            return self._table_question(None, prompt, ("confirm", "restore") if seat.master else (), seat.master)
         if settings.voters:
-            voter = next(filter(seat.speaks_for, settings.voters), None)  # a seat learns only of its own vote
-            return self._table_question(voter, "Lift the Veil?", ("agree", "decline"), voter is not None)
+            voter = next(filter(seat.votes_for, settings.voters), None)  # a seat learns only of its own vote
+            words = ("agree", "decline") if voter else () if seat.spectator else ("decline",)
+            return self._table_question(voter, "Lift the Veil?", words, voter is not None)
         if waiting is None:
             return None
         name = waiting.who.name if waiting.who else None
@@ -222,7 +223,7 @@ class View:
         return Waiting(name, "command", self.menu(waiting) if yours else Menu("", []), yours, standing)
 
     def _table_question(self, who: str | None, prompt: str, words: tuple[str, ...], yours: bool) -> Waiting:
-        return Waiting(who, "command", Menu(prompt, [Choice(word, word) for word in words if yours]), yours, halt=True)
+        return Waiting(who, "command", Menu(prompt, [Choice(word, word) for word in words]), yours, halt=True)
 
     def log(self, since: int = 0, details: bool = False) -> list[LogLine]:
         """The lines of command number `since` and later. `details` adds those that are otherwise only for `why`."""
@@ -235,8 +236,10 @@ class View:
             return None
         text = entry.text.masked(self.hidden) if entry.secret is None or self._shares_secret(entry) else entry.secret
         why = entry.why.text if entry.why and not entry.veiled else ""
-        if why and any(path.rpartition(".")[0] in entry.owners for path in self.hidden):
-            why = "The arithmetic rests on a hidden value."
+        if any(path.rpartition(".")[0] in entry.owners for path in self.hidden):
+            if entry.level == Level.DETAIL:  # the whole line is arithmetic
+                return None
+            why = why and "The arithmetic rests on a hidden value."
         rule = entry.rule if text != entry.secret else ""
         return LogLine(
             number,
@@ -254,7 +257,7 @@ class View:
 
     def _shares_secret(self, entry: Entry) -> bool:
         if not entry.who:
-            return self.seat.master
+            return self.seat.sees_hidden
         characters: list[Character] = self.state.characters
         played = any(one.name == entry.who and not self.encounter.is_bot(one) for one in characters)
         return (played and self.seat.speaks_for(entry.who)) or (entry.kind == "roll" and self.seat.sees_hidden)

@@ -134,10 +134,6 @@ def _scout(encounter: Encounter, trail: list[Mark]) -> tuple[Scout, AnyState, An
     return scout, state_at(encounter.scenario, start), state_at(encounter.scenario, start)
 
 
-def _is_interrupted(encounter: Encounter) -> bool:
-    return any(given.kind not in ("die", "answer") for given in encounter.frame.position.step.inputs)
-
-
 def _search(
     encounter: Encounter, who: Character, stream: Stream, progress: Progress, effort: int, rounds: int, least: int
 ) -> tuple[Searcher, float]:
@@ -165,7 +161,7 @@ def _words(encounter: Encounter, who: Character, candidate: Candidate) -> tuple[
 def search_bot(encounter: Encounter, stream: Stream, progress: Progress) -> tuple[str, ...]:
     who = menus.awaited(encounter)
     assert who
-    if _is_interrupted(encounter):
+    if encounter.interrupted:
         return encounter.suggestion(DEFAULT, stream)
     searcher, _ = _search(encounter, who, stream, progress, BOT_EFFORT, BOT_ROUNDS, 0)
     return _words(encounter, who, searcher.candidates[searcher.best])
@@ -177,7 +173,7 @@ def _asker(encounter: Encounter, seat: Seat) -> Character:
         raise Refusal("No decision of yours is awaited.")
     if View(encounter, seat).hidden:
         raise Refusal("The game master has hidden a value, and the answer would give it away.")
-    if _is_interrupted(encounter):
+    if encounter.interrupted:
         raise Refusal("Something has interrupted this action, so it cannot be looked into. Ask again at the next one.")
     return waiting.who
 

@@ -28,8 +28,8 @@ class Plan:
     progress: Progress = field(default_factory=Progress)
 
     def __post_init__(self) -> None:
-        if self.runs is not None and not 1 <= self.runs <= MAX_RUN:
-            raise Refusal(f"The number of runs is from 1 to {MAX_RUN:,}, not {self.runs:,}.")
+        if self.runs is not None and not (type(self.runs) is int and 1 <= self.runs <= MAX_RUN):
+            raise Refusal(f"The number of runs is a whole number from 1 to {MAX_RUN:,}, not {self.runs!r}.")
         self.seed = secrets.randbelow(10**6) if self.seed is None else self.seed
         seeded(self.seed)
 

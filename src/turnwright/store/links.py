@@ -42,6 +42,9 @@ def issue(store: Store, id: str, seats: list[tuple[Role, str]]) -> dict[str, str
     return {digest_of(secret): secret for secret, _, _ in made}
 
 
-def revoke(store: Store, id: str, role: Role, name: str) -> None:
+def revoke(store: Store, id: str, role: Role, name: str, erase: bool = False) -> None:
     with store.transaction() as db:
         db.execute("DELETE FROM links WHERE id = ? AND role = ? AND name = ?", (id, role, name))
+        if erase:
+            db.execute("INSERT INTO erasures DEFAULT VALUES")
+    store.finish_erasing()

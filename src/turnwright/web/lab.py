@@ -21,6 +21,8 @@ _REPORT_POLICY = "default-src 'none'; style-src 'unsafe-inline'; frame-ancestors
 @router.post("/api/lab/dice")
 async def dice_odds(hall: TheHost, question: models.DiceQuestion) -> dict[str, str]:
     """A chart of the expressions' odds, as SVG."""
+    if not question.expressions:
+        raise Refusal("Write some dice, such as 2d6+1.")
     words = ["odds", "--json", f"--svg={OUTPUT}", *["--sample=100000"] * question.sample, "--", *question.expressions]
     return {"svg": (await hall.lab.run(words, {}))[1]}
 

@@ -65,7 +65,7 @@ class Switch(Body):
 
 
 class DiceQuestion(Body):
-    expressions: list[Line] = Field(min_length=1, max_length=6)
+    expressions: list[Line] = Field(max_length=6)
     sample: bool = False
 
 
@@ -107,7 +107,8 @@ class SeatView:
     themes: list[str]
     undo: bool
     dice_powers: bool
-    advice: bool  # the ruleset has a goal, so it has hints
+    odds: bool  # they can be asked for now
+    hints: bool
     standing: list[str]
     cards: list[Card]
     waiting: Waiting | None

@@ -6,13 +6,14 @@ import time
 from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from starlette.exceptions import HTTPException
 
 from turnwright.api import Game
 from turnwright.engine import commands, menus, paths
-from turnwright.engine.seats import SPECTATOR, Seat, player
+from turnwright.engine.questions import Asked
+from turnwright.engine.seats import SPECTATOR, Seat
 from turnwright.engine.state import Character
 from turnwright.engine.views import Card, Choice, View
 from turnwright.store import links
@@ -50,8 +51,16 @@ class Table:
     def _load(self) -> None:
         self.encounter = Game(self.store.open(self.id)).encounter
         self.links = links.links_of(self.store, self.id)
+        self._revoke_strays()
         self._decided = self.encounter.revision  # at which the position last changed
         self._cards: dict[bool, list[Card]] = {}
+
+    def _revoke_strays(self) -> None:
+        """Going back can take away a character who was added."""
+        names = {"", *(one.name for one in self.encounter.state.characters)}
+        for link in [link for link in self.links if link.name not in names]:
+            links.revoke(self.store, self.id, link.role, link.name, erase=True)
+            self.links.remove(link)
 
     def refresh(self) -> None:
         """Catch up with what another process has done."""
@@ -73,13 +82,16 @@ class Table:
 
     def seat(self, link: Link) -> Seat:
         """The game master plays whoever has neither a link nor a bot."""
+        apart = any(one.role == "master" for one in self.links)
         if link.role != "master":
-            return player(link.name) if link.role == "player" else SPECTATOR
+            return Seat(frozenset({link.name}), master_apart=apart) if link.role == "player" else SPECTATOR
         linked = {one.name for one in self.links if one.role == "player"}
         characters: list[Character] = self.encounter.state.characters
         own = [one for one in characters if one.name not in linked and not self.encounter.is_bot(one)]
         standing_in = frozenset(one.name for one in own if not one.npc)
-        return Seat(frozenset(one.name for one in own), master=True, sees_hidden=True, stands_in=standing_in)
+        return Seat(
+            frozenset(one.name for one in own), master=True, sees_hidden=True, stands_in=standing_in, master_apart=True
+        )
 
     def give(self, link: Link, line: str, revision: int) -> None:
         click = hash((link.digest, line, revision))
@@ -106,6 +118,8 @@ class Table:
             raise
         now, settings = encounter.frame.position, encounter.settings
         rewritten = encounter.records is not records or any(record.strikes for record in records[known:])
+        if rewritten:
+            self._revoke_strays()
         if rewritten or now != position or any(record.act.kind == "answer" for record in records[known:]):
             self._decided = encounter.revision
         self._publish(None if rewritten or before != (now.hidden, len(settings.lines), settings.bots) else known)
@@ -130,8 +144,15 @@ class Table:
         return who
 
     def asides(self, view: View, speaker: Character | None) -> list[Choice]:
-        opened = () if view.seat.spectator else menus.openings(self.encounter, view.seat, speaker)
-        return [choice for act, asked in opened if act.kind != "answer" for choice in view.menu(asked).choices]
+        """With no one to speak for, or while a die is awaited, only signals can be given out of turn."""
+        encounter, seat = self.encounter, view.seat
+        free = speaker and isinstance(encounter.frame.waiting, Asked)
+        return [
+            choice
+            for act, asked in (() if seat.spectator else menus.openings(encounter, seat, speaker))
+            for choice in (view.menu(asked).choices if act.kind != "answer" else ())
+            if free or act.kind == "direct" or menus.may_signal(encounter, replace(act, words=(choice.word,)))
+        ]
 
     def view(self, link: Link, since: int | None, afresh: bool = True) -> bytes:
         encounter, seat = self.encounter, self.seat(link)
@@ -159,7 +180,8 @@ class Table:
             themes=[theme.word for theme in ruleset.themes],
             undo=encounter.state.options.undo,
             dice_powers=bool(ruleset.dice_powers),
-            advice=bool(ruleset.goals),
+            odds=(foreseeable := not (view.hidden or encounter.interrupted)),
+            hints=foreseeable and bool(ruleset.goals),
             standing=[" ".join(words) for one in own for words in settings.standing.get(one.name, {}).values()],
             cards=self._cards[seat.sees_hidden],
             waiting=view.waiting(),

@@ -84,7 +84,7 @@ def test_a_newcomer_goes_last_and_displaces_nothing(tmp_path):
     game = scripted(SCENE + with_pairings("Ada.outer_organ penetrate Bo.mouth"))
     game.send("pair left_hand grip Bo.neck", "allow", f"add {file}", "end", "end")
     assert game.waiting["who"] == "Cy"
-    assert game.values["Cy.pairings"] == ["left_hand grip Bo.back"]
+    assert game.values["Cy.pairings"] == ["left_hand grip Bo's back"]
     assert game.values["encounter.pairings"] == 3
 
 

@@ -23,7 +23,7 @@ from turnwright.engine.effects.state import (
     Subject,
     Test,
 )
-from turnwright.engine.errors import Refusal, nearest
+from turnwright.engine.errors import PartError, nearest
 from turnwright.engine.limits import Count, Name, Positive, Prose
 from turnwright.engine.sheet import Part, Themes
 from turnwright.engine.typed import fold
@@ -69,12 +69,12 @@ class Vocabulary:
     def equip(self, bearers: Sequence[Bearer], sheets: Iterable[Iterable[tuple[EffectSheet, Word]]]) -> None:
         """Give each bearer its effects, in order. With each sheet comes the trigger that it has by default."""
         slots: dict[str, tuple[int, dict[str, Any]]] = {}
-        for bearer, own in zip(bearers, sheets, strict=True):
+        for index, (bearer, own) in enumerate(zip(bearers, sheets, strict=True)):
             for sheet, when in own:
                 try:
                     effect = _Reader(self, sheet, slots).effect(when)
                 except ValueError as error:
-                    raise Refusal(f"{bearer.name}: {sheet.name}: {error}") from None
+                    raise PartError(f"{bearer.name}: {sheet.name}: {error}", index, sheet.name) from None
                 bearer.effects.append(effect)
                 bearer.triggers |= 1 << effect.when
                 for change in effect.changes if effect.when == ALWAYS else ():

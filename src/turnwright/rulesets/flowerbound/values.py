@@ -7,10 +7,10 @@ from turnwright.rulesets.flowerbound.stats import threshold
 
 
 def pairings_of(scene: Scene, who: Partner) -> list[str]:
-    """Each in the words of `pair`, from the end that keeps it."""
+    """Each from the end that keeps it."""
 
     def label(organ: Organ) -> str:
-        return organ.name if organ.owner == who.index else organ.path
+        return organ.name if organ.owner == who.index else f"{scene.characters[organ.owner].name}'s {organ.name}"
 
     ends = ((organ, scene.organs[organ.target]) for organ in scene.organs if organ.target != NO_ORGAN)
     return [f"{label(near)} {near.act.word} {label(far)}" for near, far in ends if who.index in (near.owner, far.owner)]
@@ -32,7 +32,7 @@ def moves_of(scene: Scene, who: Partner) -> list[str]:
 
 PARTNER = (
     Value("stamina", show=Show.ALWAYS, carry=True),
-    Value("arousal", show=Show.ALWAYS, carry=True),
+    Value("arousal", show=Show.ALWAYS, meter="threshold", carry=True),
     Value("threshold", show=Show.ALWAYS, read=threshold),
     Value("craving", show=Show.SET, carry=True),
     Value("sensitivity", show=Show.SET, carry=True),

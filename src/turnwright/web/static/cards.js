@@ -1,7 +1,7 @@
 // Characters' cards, the full sheet, and the game master's overrides.
 
 import { call } from "./api.js";
-import { $, button, closeDialog, dialog, draw, entry, filePicker, guarded, h, select } from "./dom.js";
+import { $, button, closeDialog, dialog, draw, entry, filePicker, guarded, h, select, spaced } from "./dom.js";
 import { give, quoted, seat } from "./seat.js";
 
 function worded({ value, hidden }) {
@@ -21,6 +21,11 @@ function figure(reading, second) {
   );
 }
 
+function chips({ label, value }) {
+  const words = value === true ? [label] : [value].flat().map((one, at) => (at ? "" : `${label}: `) + worded({ value: one }));
+  return words.map((word) => h("span.chip", spaced(word)));
+}
+
 function card({ name, section, side, acting, bot, away, readings, tags }, place) {
   const isFigure = ({ value }) => typeof value === "number" || value === null;
   const meters = readings.filter(({ top }) => top > 0);
@@ -32,7 +37,7 @@ function card({ name, section, side, acting, bot, away, readings, tags }, place)
     h("h2", button(name, () => showSheet(name)), character && h("small", acting ? `${place} · acting` : place)),
     notes && h("small", notes),
     readings.filter(isFigure).map((reading) => figure(reading, meters.indexOf(reading) > 0)),
-    readings.filter((one) => !isFigure(one)).map((one) => h("span.chip", one.value === true ? one.label : `${one.label}: ${worded(one)}`)),
+    readings.filter((one) => !isFigure(one)).map(chips),
     tags.map((tag) => h("span.chip.warm", tag)),
   );
 }
@@ -45,10 +50,14 @@ export function showCards({ cards, characters }) {
 function valueRow(reading) {
   const { path, label, value, hidden, writable } = reading;
   const name = h("th", { scope: "row" }, label);
-  if (seat.view.role !== "master") return h("tr", name, h("td", worded(reading)));
+  if (seat.view.role !== "master") return h("tr", name, h("td", spaced(worded(reading))));
   const set = (typed) => give(`set ${quoted(path)} ${typed}`);
   const listed = (text) => JSON.stringify(text.split(",").map((item) => item.trim()).filter(Boolean));
-  const change = ({ target }) => set(typeof value === "boolean" ? target.checked : Array.isArray(value) ? listed(target.value) : target.value);
+  const change = ({ target }) =>
+    set(typeof value === "boolean" ? target.checked : Array.isArray(value) ? listed(target.value) : target.value).catch((refusal) => {
+      Object.assign(target, { value: target.defaultValue, checked: target.defaultChecked });
+      throw refusal;
+    });
   const type = { boolean: "checkbox", number: "number" }[typeof value];
   const shown = Array.isArray(value) ? value.join(", ") : worded(reading);
   const input = h("input", { type, value: shown, checked: value === true, "aria-label": path, onchange: guarded(change) });
@@ -81,8 +90,8 @@ async function fillSheet({ area, only }) {
   draw(area, cards, () =>
     cards.map((one) => [
       !only && h("h3", one.name),
-      h("table.values", one.readings.map((reading) => valueRow(reading))),
       only && seat.view.role === "master" && one.section === "characters" && powers(one),
+      h("table.values", one.readings.map((reading) => valueRow(reading))),
     ]),
   );
 }

@@ -51,6 +51,7 @@ export function guarded(action) {
     if (event.type === "submit") event.preventDefault();
     if (busy || event.detail > 1) return;
     busy = true;
+    $("notice").textContent = "";
     try {
       await action(event);
     } catch (error) {
@@ -105,4 +106,5 @@ export function download(name, content) {
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
 }
 
-export const titled = (key) => key[0].toUpperCase() + key.slice(1).replaceAll("_", " ");
+export const spaced = (word) => word.replaceAll("_", " ");
+export const titled = (key) => key[0].toUpperCase() + spaced(key.slice(1));

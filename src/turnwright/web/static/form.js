@@ -6,6 +6,7 @@ const WORDS = { hp: "HP", ac: "AC", dc: "DC", ap: "AP", npc: "NPC", like: "From 
 const labelFor = (key) => WORDS[key] ?? titled(key).replace(/ (hp|ac|dc|ap)\b/, (word) => word.toUpperCase());
 const linesOf = (text) => text.split("\n").map((line) => line.trim()).filter(Boolean);
 const isTable = (value) => value?.constructor === Object;
+const plainly = (value) => (isTable(value) ? JSON.stringify(value) : value);
 const spelledOut = (value) => (typeof value === "string" && value !== "none" ? { like: value } : value); // a starter's bare name
 
 export class Form {
@@ -49,24 +50,29 @@ export class Form {
   /** The keys that are required or in use come first, and the rest fold away. */
   fields(schema, data, path, attach = () => {}) {
     const [usual, rare] = [[], []];
+    const starter = schema.properties.like?.["x-entries"][data.like];
     const few = Object.keys(schema.properties).length <= 7 || !path.length;
     for (const [key, property] of Object.entries(schema.properties)) {
       if (key === "ruleset") continue;
       const required = (data.like ? null : (schema.else ?? schema).required)?.includes(key);
       const put = (value) => {
+        if (key === "like" && value) Object.keys(data).forEach((own) => delete data[own]); // or they would override it
         if (value === undefined) delete data[key];
         else data[key] = value;
         attach(data);
         this.changed();
+        if (key === "like") this.redraw();
       };
-      const build = () => this.placed([...path, key], this.field(this.resolve(property), labelFor(key), data[key], put, [...path, key], required));
-      (required || key in data || key === "like" || (few && !["count", "bot"].includes(key)) ? usual : rare).push(build);
+      const inherited = { default: starter?.[key] ?? (key === "name" && data.like ? data.like : this.resolve(property).default) };
+      const build = () => this.placed([...path, key], this.field({ ...this.resolve(property), ...inherited }, labelFor(key), data[key], put, [...path, key], required));
+      (required || key in data || key === "like" || (few && !starter && !["count", "bot"].includes(key)) ? usual : rare).push(build);
     }
     const unknown = Object.keys(data).filter((key) => !(key in schema.properties));
     const stray = (key) => h("div.wide", button(`Remove the unknown key ${key}`, () => this.edit(() => delete data[key])));
     return h(
       "div.fields",
       usual.map((build) => build()),
+      starter && h("small.wide", Object.entries(starter).map(([key, value]) => `${labelFor(key)}: ${[value].flat().map(plainly).join(", ")}. `)),
       unknown.map((key) => this.placed([...path, key], stray(key))),
       rare.length > 0 && this.folded(path.join("/"), rare),
     );
@@ -112,7 +118,7 @@ export class Form {
       return [select([["", usual ? `as usual (${usual})` : "—"], ...words], chosen, listen(String))];
     }
     if (schema.items) {
-      return [h("textarea", { rows: 2, ...listen(linesOf) }, [value ?? []].flat().join("\n")), schema.items.enum ? null : "One to a line"];
+      return [h("textarea", { rows: 2, placeholder: [usual].flat().join("\n"), ...listen(linesOf) }, [value ?? []].flat().join("\n")), schema.items.enum ? null : "One to a line"];
     }
     if (schema.type === "object") {
       const read = (text) => Object.fromEntries(linesOf(text).map((line) => [...line.split(/\s*=\s*/), ""].slice(0, 2)));
@@ -127,7 +133,7 @@ export class Form {
   list(schema, label, items, put, path) {
     const keep = (action) => () => this.edit(() => (action(), put(items.length ? items : undefined)));
     const item = (written, at) => {
-      const one = (items[at] = spelledOut(written));
+      const one = (items[at] = schema.properties.like ? spelledOut(written) : written);
       const name = String(one?.name ?? one?.like ?? `Number ${at + 1}`);
       const twin = keep(() => items.splice(at + 1, 0, { ...structuredClone(one), ...(one.name && { name: `${name} 2` }) }));
       return this.placed(

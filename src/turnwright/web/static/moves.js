@@ -1,10 +1,11 @@
 // The panel that says who is awaited, and builds a command one word at a time.
 
 import { call } from "./api.js";
-import { $, button, closeDialog, dialog, draw, entry, fill, h, select, titled } from "./dom.js";
+import { $, button, closeDialog, dialog, draw, entry, fill, h, select, spaced, titled } from "./dom.js";
 import { give, quoted, seat } from "./seat.js";
 
 const MOST_FACE_BUTTONS = 20;
+const ANSWERS = { agree: "Agree", decline: "Keep the Veil", confirm: "Erase it for good", restore: "Bring it back" };
 const advice = h("div.advice", { "aria-live": "polite" });
 
 async function advise(kind, line) {
@@ -34,12 +35,12 @@ class Command {
     const choice = ({ word, label, note, help }) =>
       h(
         "div.choice",
-        button([h("b", label), " ", note && h("em", note), help && h("small", help)], () => this.extend([...words, word]), "", { "data-word": word }),
+        button([h("b", spaced(label)), " ", note && h("em", note), help && h("small", help)], () => this.extend([...words, word]), "", { "data-word": word }),
         this.odds && button("odds", () => advise("odds", [...words, word].map(quoted).join(" ")), "odds", { "aria-label": `Odds of ${label}` }),
       );
     const barred = menu.barred.map(({ label, note, rule }) => h("li", `${titled(label)}: ${note} (${rule})`));
     return [
-      menu.secret && h("p.soft", "This answer is secret."),
+      menu.secret && !menu.prompt.includes("secret") && h("p.soft", "This answer is secret."),
       menu.choices.length > 0 && h("div.choices", menu.choices.map(choice)),
       menu.span && numbers(menu.span, (number) => this.extend([...words, number])),
       menu.optional && h("div.row", button("None of these", () => this.finish(line), "", { "data-word": "" })),
@@ -59,7 +60,7 @@ function numbers([low, high], take) {
 const heading = (kicker, title, extra) =>
   h("header", h("div", h("p.kicker", kicker), h(title.length > 70 ? "h2.long" : "h2", title)), extra);
 
-function ownQuestion({ waiting, advice: hasHints }) {
+function ownQuestion({ waiting, hints, odds }) {
   const always = h("input", { type: "checkbox" });
   const area = h("div.stack", { tabindex: -1 });
   const first = { words: [], line: "", menu: waiting.menu };
@@ -68,13 +69,13 @@ function ownQuestion({ waiting, advice: hasHints }) {
     fill(
       area,
       heading(
-        [waiting.who, step.words.join(" ") || "your move"].join(" · "),
+        [waiting.who, spaced(step.words.join(" ")) || "your move"].join(" · "),
         step.menu.prompt,
-        step === first ? hasHints && button("Hint", () => advise("hint")) : button("Back", () => redraw(first)),
+        step === first ? hints && button("Hint", () => advise("hint")) : button("Back", () => redraw(first)),
       ),
       command.choices(step),
     );
-  const command = new Command({ redraw, finish, odds: true });
+  const command = new Command({ redraw, finish, odds });
   redraw(first);
   return [area, waiting.standing && h("label.check", always, "Answer this kind of question the same way from now on"), advice];
 }
@@ -82,7 +83,7 @@ function ownQuestion({ waiting, advice: hasHints }) {
 function question(view) {
   const { waiting, outcome, paused, role } = view;
   if (waiting?.halt) {
-    const answers = waiting.menu.choices.map(({ word }) => button(titled(word), () => give(word), "", { "data-word": word }));
+    const answers = waiting.menu.choices.map(({ word }) => button(ANSWERS[word], () => give(word), "", { "data-word": word }));
     return [heading(waiting.yours ? "Your answer" : "Waiting for an answer", waiting.menu.prompt), h("div.row", answers)];
   }
   if (paused) return heading("Paused", "Nothing moves until someone resumes.", role !== "spectator" && button("Resume", () => give("resume"), "primary"));
@@ -118,7 +119,7 @@ export function showMove(view) {
   const { waiting, outcome, paused, asides, standing } = view;
   if (!main.isConnected) $("move").append(main, extras);
   $("move").classList.toggle("yours", Boolean(waiting?.yours) && !paused);
-  draw(main, [waiting, outcome, paused, view.decided], () => {
+  draw(main, [waiting, outcome, paused, view.odds, view.decided], () => {
     fill(advice);
     return question(view);
   });

@@ -19,5 +19,5 @@ function block(text) {
 
 export async function showRules(only) {
   const rules = Object.entries(await call("GET", "seat/rules")).filter(([id]) => !only || id === only);
-  dialog(only ? `Rule ${only}` : "The rules", rules.map(([id, [title, text]]) => h("div", h("h3", `${id} ${title}`), text.split(/\n{2,}/).map(block))));
+  dialog(only ? `Rule ${only}` : "The rules", rules.map(([id, [title, text]]) => h("div.rule", h("h3", `${id} ${title}`), text.split(/\n{2,}/).map(block))));
 }

@@ -45,7 +45,11 @@ function composer() {
   return [entry("Narrate", "Say", (words) => give(`say ${words}`), { maxlength: 3990 }), dice];
 }
 
+let lineCount = 0;
+
 function show(view) {
+  if (view.lines.length > lineCount) document.querySelector("dialog:has(.rule)")?.close(); // it may hold what a Line now hides
+  lineCount = view.lines.length;
   const who = { master: "Game master", spectator: "Watching" }[view.role] ?? view.characters[0];
   const state = view.paused ? "Paused · " : view.waiting?.yours ? "▶ Your turn · " : "";
   document.title = `${state}${view.title} · ${who}`;
