@@ -15,7 +15,7 @@ game = turnwright.play({!r}, adults=True, seed=1, save=False)
 began = time.perf_counter()
 game.hint()
 print(time.perf_counter() - began)"""
-CONTESTS = {"danmaku/duel": 1000, "erosia/fight": 400, "peril/tollhouse": 300}
+CONTESTS = {"danmaku/duel": 1000, "erosia/fight": 400, "erosia/rite": 400, "peril/tollhouse": 300}
 
 
 def wins(scenario, bot, runs):

@@ -21,7 +21,7 @@ def cap():
 
 
 def run(status, *words, **options):
-    done = process(TURNWRIGHT, *words, "--adults", preexec_fn=cap, **options)
+    done = process(TURNWRIGHT, *words, "--adults", weigh=True, preexec_fn=cap, **options)
     return f"{brief(done.seconds)}, {done.megabytes:.0f} MB", done.status == status
 
 

@@ -1,6 +1,5 @@
 """Ways to time things. A benchmark's `measure` yields (measure, figure), or (measure, figure, target, met)."""
 
-import os
 import statistics
 import subprocess
 import sys
@@ -9,6 +8,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 TURNWRIGHT = str(Path(sys.executable).with_name("turnwright"))
+_SCALES = """import os, sys
+_, status, usage = os.wait4(os.posix_spawn(sys.argv[1], sys.argv[1:], os.environ), 0)
+print("", usage.ru_maxrss, file=sys.stderr)
+sys.exit(os.waitstatus_to_exitcode(status))"""
 
 
 class Finished(NamedTuple):
@@ -18,15 +21,12 @@ class Finished(NamedTuple):
     output: str
 
 
-def process(*call, lines="", **options):
-    began = time.perf_counter()
-    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
-    with subprocess.Popen(list(map(str, call)), text=True, **pipes, **options) as child:
-        child.stdin.write(lines)
-        child.stdin.close()
-        output = child.stdout.read()
-        _, status, usage = os.wait4(child.pid, 0)
-    return Finished(time.perf_counter() - began, usage.ru_maxrss / 1024, os.waitstatus_to_exitcode(status), output)
+def process(*call, weigh=False, **options):
+    """A child's peak memory starts at its parent's, so one that is weighed is started by a very small parent."""
+    began, call = time.perf_counter(), [sys.executable, "-Sc", _SCALES] * weigh + list(map(str, call))
+    done = subprocess.run(call, input="", capture_output=True, text=True, **options)
+    megabytes = int(done.stderr.split()[-1]) / 1024 if weigh else 0
+    return Finished(time.perf_counter() - began, megabytes, done.returncode, done.stdout)
 
 
 def command(*words, **options):

@@ -15,8 +15,8 @@ def main():
     sys.path.append(str(Path(__file__).parent.parent / "tests"))
     # The store is on the checkout's disk, since a temporary folder may be in memory, where a write costs nothing.
     with tempfile.TemporaryDirectory(prefix=".benchmark-", dir=Path(__file__).parent) as home:
-        os.environ |= {"TURNWRIGHT_HOME": home, "TURNWRIGHT_CACHE": f"{home}/cache"}
         for name in sys.argv[1:] or NAMES:
+            os.environ["TURNWRIGHT_HOME"] = f"{home}/{name}"
             module = import_module(name)
             print(f"\n## {module.__doc__}\n\n| Measure | Figure | Target |\n|---|---|---|")
             for measure, figure, *target in module.measure():

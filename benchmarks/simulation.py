@@ -104,5 +104,5 @@ def measure():
     )
     figure = f"{brief(swept)}, {swept / whole:.2f} times one simulation of a million"
     yield "A `peril` sweep, 100 points of 10,000", figure, "at most 1.2 times", swept <= 1.2 * whole
-    small, large = (command("simulate", "hunt", "--runs", runs).megabytes for runs in (100_000, 30_000_000))
+    small, large = (command("simulate", "hunt", "--runs", runs, weigh=True).megabytes for runs in (100_000, 30_000_000))
     yield "Memory for 100,000 hunts, and for 30 million", f"{small:.0f} MB, {large:.0f} MB", "flat", large < 1.1 * small

@@ -15,8 +15,8 @@ from measuring import brief, process
 
 HUNTS = [
     ("victory", 32, 60, 12, 16, 14),
-    ("victory", 36, 26, 24, 20, 16),
-    ("victory", 36, 50, 10, 10, 20),
+    ("victory", 40, 12, 28, 14, 17),
+    ("victory", 48, 10, 38, 12, 24),
     ("health", 40, 12, 28, 14, 18),
     ("health", 46, 10, 36, 12, 22),
 ]
@@ -75,7 +75,7 @@ def by_turnwright(goal, *numbers):
 
 def apart(solver, hunt):
     script = f"import json, sys; sys.path = {sys.path}; import solving; print(json.dumps(solving.{solver}(*{hunt})))"
-    done = process(sys.executable, "-c", script)
+    done = process(sys.executable, "-c", script, weigh=True)
     return *json.loads(done.output.splitlines()[-1]), done.megabytes
 
 

@@ -52,7 +52,7 @@ def measure():
                 times.append(answer(other))
         slow = statistics.quantiles(times, n=20)[-1]
         figure = f"{brief(statistics.median(times))}, {brief(slow)}"
-        yield f"A `{ruleset.name}` command: median and 95th percentile", figure, "under 20 ms", slow < 0.02
+        yield f"Commands in `{ruleset.name}`: median and 95th percentile", figure, "under 20 ms", slow < 0.02
 
     short = json.loads(command("play", "hunt", "--auto", "--json").output)["id"]
     for verb, *words in (

@@ -56,6 +56,11 @@ def test_the_life_of_a_saved_encounter(file, tmp_path):
     assert id in run("list").stdout
 
 
+def test_carry_brings_tags(file):
+    first = run_json("play", file, lines=["tag Ada scarred"])
+    assert run_json("play", file, "--carry", first["id"])["tags"] == first["tags"] != []
+
+
 def test_new_gives_a_scenario_that_checks(tmp_path):
     for ruleset in run_json("rulesets")["rulesets"]:
         (file := tmp_path / "new.toml").write_text(run("new", ruleset["name"], "--adults").stdout, encoding="utf-8")

@@ -104,6 +104,8 @@ ICEPOOL = {
     "6d10!": lambda: 6 @ d(10).explode(depth=4),
     "5d6!>=5": lambda: 5 @ d(6).explode([5, 6], depth=4),
     "7d10!!kh3": lambda: d(10).explode(depth=4).highest(7, 3),
+    "8d10!!kl4mi3": lambda: d(10).explode(depth=4).clip(3, None).lowest(8, 4),
+    "6d20ro1kh2cs<15": lambda: d(20).reroll([1], depth=1).pool(6).highest(2).sum(lambda face: int(face < 15)),
     "4d6!kh3": lambda: d(6).explode_to_pool(4, depth=4).highest(3).sum(),
     "3d8!>6dl1": lambda: d(8).explode_to_pool(3, [7, 8], depth=4).lowest(drop=1).sum(),
     "20d12+15d7-9d4": lambda: 20 @ d(12) + 15 @ d(7) - 9 @ d(4),

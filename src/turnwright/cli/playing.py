@@ -38,7 +38,7 @@ def _sit(game: api.Game, arguments: Namespace, recap: bool) -> int:
     else:
         options = [word for name in arguments.players for word in ("--as", name)]
         options += [word for names in arguments.bots for word in ("--bots", names)]
-        options += ["--auto"] * arguments.auto + ["--dice", "manual"] * (arguments.dice == "manual")
+        options += ["--auto"] * arguments.auto
         again = f" {shlex.join(options)}".rstrip()
         if at_keyboard and sys.stdout.isatty() and not finished:
             from turnwright.cli.prompt import Prompt
@@ -54,7 +54,8 @@ def _sit(game: api.Game, arguments: Namespace, recap: bool) -> int:
 
 
 def play(arguments: Namespace) -> int:
-    return _sit(api.play(inputs.scenario(arguments), **_seating(arguments)), arguments, recap=False)
+    options = inputs.scenario_options(arguments) | _seating(arguments)
+    return _sit(inputs.with_consent(arguments, lambda: api.play(arguments.scenario, **options)), arguments, recap=False)
 
 
 def resume(arguments: Namespace) -> int:

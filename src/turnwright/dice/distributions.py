@@ -68,18 +68,28 @@ def mapped(source: Distribution, function: Callable[[int], int], work: Work) -> 
     return Distribution(weights, source.total, source.whole)
 
 
-def repeated(die: Distribution, count: int, work: Work) -> Distribution:
+def plain_sum(count: int, faces: range, work: Work) -> Distribution:
+    work.on(2 * len(faces), 0)
+    total = len(faces) ** count
+    return gathered(count * faces[0], polynomials.power([1] * len(faces), count, work), total, total)
+
+
+def repeated(die: Distribution, count: int, work: Work, echo: Polynomial | None = None) -> Distribution:
     if count == 1:
         return die
     step = die.step or 1
     low, weights = die.spread(work, step)
-    summed = polynomials.power(weights, count, work)
+    summed = polynomials.power(weights, count, work, echo)
     return gathered(low * count, summed, die.total**count, die.whole**count, step)
 
 
 def combined(name: str, left: Distribution, right: Distribution, work: Work) -> Distribution:
     """One of the notation's operations, on two independent values."""
     total, whole, pairs = left.total * right.total, left.whole * right.whole, len(left.weights) * len(right.weights)
+    if name in ("+", "-") and len(right.weights) == 1 == right.total:
+        work.on(len(left.weights), 0)
+        shift = OPERATIONS[name](0, *right.weights)
+        return Distribution({outcome + shift: weight for outcome, weight in left.weights.items()}, total, whole)
     if name == "-":
         return combined("+", left, mapped(right, int.__neg__, work), work)
     if name == "+" and len(left.weights) > 1 < len(right.weights):

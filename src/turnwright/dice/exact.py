@@ -9,12 +9,12 @@ from functools import cached_property
 from operator import mul
 from typing import Any
 
-from turnwright.dice.distributions import Distribution, certain, combined, mapped, mixture
+from turnwright.dice.distributions import Distribution, certain, combined, mapped, mixture, plain_sum
 from turnwright.dice.notation import parse
 from turnwright.dice.polynomials import Work
 from turnwright.dice.pools import Pool
 from turnwright.dice.rolling import Roll, Source
-from turnwright.dice.tree import OPERATIONS, Chain, Dice, DiceError, Node, Number, Operation, faces_of
+from turnwright.dice.tree import OPERATIONS, Chain, Dice, DiceError, Expression, Node, Number, Operation, faces_of
 
 CUTOFF = 1e-12
 MAX_DEPTH = 1_000
@@ -24,12 +24,17 @@ MAX_SAMPLED_DICE = 50_000_000
 class Odds:
     """`weights` maps each outcome, in order, to its share of `denominator`."""
 
-    def __init__(self, expression: str, distribution: Distribution, samples: int = 0) -> None:
-        self.expression = expression
+    def __init__(self, expression: Expression, distribution: Distribution, samples: int = 0) -> None:
+        self._expression = expression
         self.denominator = distribution.total
         self.samples = samples  # 0 if the odds are exact
         self._distribution = distribution
         self.weights: Mapping[int, int] = dict(sorted(distribution.weights.items()))
+
+    @cached_property
+    def expression(self) -> str:
+        """The expression as it was read."""
+        return str(self._expression)
 
     @property
     def truncated(self) -> Fraction:
@@ -92,8 +97,7 @@ def exact_odds(text: str, depth: int | None) -> Odds:
     if depth is not None and not 0 <= depth <= MAX_DEPTH:
         raise DiceError(f"The depth is from 0 to {MAX_DEPTH:,} extra rolls a die, not {depth:,}.")
     expression = parse(text)
-    written = str(expression)
-    return Odds(written, _Solver(depth, CUTOFF / max(written.count("!"), 1)).solve(expression.root))
+    return Odds(expression, _Solver(expression, depth).solve(expression.root))
 
 
 def sampled_odds(text: str, samples: int, source: Source) -> Odds:
@@ -101,20 +105,24 @@ def sampled_odds(text: str, samples: int, source: Source) -> Odds:
     if not 1 <= samples <= (most := MAX_SAMPLED_DICE // (first.throws + 20)):
         raise DiceError(f"This expression can be sampled from 1 to {most:,} times, not {samples:,}.")
     totals = Counter(Roll(text, source).total for _ in range(samples))
-    return Odds(first.expression, Distribution(totals, samples, samples), samples)
+    return Odds(parse(text), Distribution(totals, samples, samples), samples)
 
 
 class _Solver:
-    def __init__(self, depth: int | None, cutoff: float) -> None:
-        self.depth, self.cutoff, self.work = depth, cutoff, Work()
+    def __init__(self, expression: Expression, depth: int | None) -> None:
+        self.expression, self.depth, self.work = expression, depth, Work()
+
+    def cutoff(self) -> float:
+        """The chance that one explosion may lose."""
+        return CUTOFF / max(str(self.expression).count("!"), 1)
 
     def solve(self, node: Node) -> Distribution:
         work = self.work
         match node:
-            case Number(value):
-                return certain(value)
-            case Dice(Number(count), Number(sides)):
-                return self._pool(node, count, sides)
+            case Number():
+                return certain(node.value)
+            case Dice() if type(node.number) is Number and type(node.sides) is Number:
+                return self._pool(node, node.number.value, node.sides.value)
             case Dice(number, size):
                 counts, sizes = self.solve(number), self.solve(size) if size else certain(0)
                 pools = mixture(
@@ -140,4 +148,6 @@ class _Solver:
 
     def _pool(self, dice: Dice, count: int, sides: int | None) -> Distribution:
         faces = faces_of(count, sides, dice.modifiers)
+        if not dice.modifiers:
+            return plain_sum(count, faces, self.work)
         return Pool(count, faces, self.depth, self.cutoff, self.work).total(dice.modifiers)

@@ -35,9 +35,11 @@ def kept_total(die: dict[int, int], count: int, skip: int, keep: int, score: Sco
         wholes.append(_Face(die[value], 0, [one.whole * (common // one.total)]))
 
     def solve(faces: list[_Face]) -> Polynomial:
-        return (
-            _from_the_end(faces, count, keep, work) if lowest or not skip else _middle(faces, count, skip, keep, work)
-        )
+        if skip and not lowest:
+            return _middle(faces, count, skip, keep, work)
+        lows = [face.low for face in faces]
+        simple = all(face.score == [1] for face in faces) and lows == sorted(lows, reverse=lows[0] > 0)
+        return (_few_of_many if simple and 3 * keep < len(faces) else _from_the_end)(faces, count, keep, work)
 
     total = sum(die.values()) ** count * common**keep
     whole = total if all(one.whole == one.total for one in scores) else sum(solve(wholes))
@@ -96,6 +98,23 @@ def _from_the_end(faces: list[_Face], count: int, keep: int, work: Work) -> Poly
         add_into(result, sums, sums_low)
         better, better_low = _added(better, better_low if better else low, scaled(score, weight), low)
     return result
+
+
+def _few_of_many(faces: list[_Face], count: int, keep: int, work: Work) -> Polynomial:
+    """`_from_the_end` where each face scores one number, in order. The binomial theorem adds a face to each power."""
+    result: Polynomial = []
+    powers: list[Polynomial] = [[1], *([] for _ in range(keep - 1))]  # of the faces before this one
+    worse, first = sum(face.weight for face in faces), faces[0].low
+    bits = count * worse.bit_length()
+    for weight, low, _ in faces:
+        worse, far = worse - weight, abs(low - first)
+        work.on(keep * (keep + 3) * (far * keep // 3 + 10), bits + bits * bits // 400)
+        for above, ways in zip(reversed(range(keep)), _ways(weight, worse, count, keep), strict=True):
+            add_into(result, scaled(powers[above], ways), far * (keep - above))
+            for own in range(1, above + 1):
+                add_into(powers[above], scaled(powers[above - own], math.comb(above, own) * weight**own), far * own)
+    result += [0] * (keep * first + 1 - len(result))
+    return result[::-1] if first else result
 
 
 def _added(first: Polynomial, first_low: int, second: Polynomial, second_low: int) -> tuple[Polynomial, int]:

@@ -1,7 +1,8 @@
 """Exact arithmetic on lists of weights, in which the index is the outcome. Each product picks its cheapest method."""
 
 from itertools import accumulate
-from operator import add, mul, sub
+from itertools import count as counting
+from operator import add, itemgetter, mul, sub
 
 from turnwright.dice.tree import DiceError
 
@@ -74,8 +75,8 @@ def multiply(long: Polynomial, short: Polynomial, work: Work) -> Polynomial:
     return _times(long, short)
 
 
-def power(weights: Polynomial, count: int, work: Work) -> Polynomial:
-    """The sum of `count` alike. The first weight is not 0."""
+def power(weights: Polynomial, count: int, work: Work, echo: Polynomial | None = None) -> Polynomial:
+    """The sum of `count` alike. The first weight is not 0. `echo` is a factor that may cancel most of the weights."""
     if count <= 1:
         return weights if count else [1]
     size, die_bits = len(weights), sum(weights).bit_length()
@@ -84,29 +85,28 @@ def power(weights: Polynomial, count: int, work: Work) -> Polynomial:
         work.on(4 * length, bits)
         return scaled(_plain_power(size, count), weights[0] ** count)
     packed = 1.2 * _product(bits * length // 2, bits * length // 2) + _simple(3 * length, bits)
-    lead, terms = _recurrence(weights, count, work) if packed > 300_000 else (0, [])
+    lead, terms = _recurrence(weights, count, work, echo) if packed > 300_000 else (0, [])
     by_recurrence = length * (600 + (len(terms) + 2) * (130 + _product(bits, die_bits))) if terms else packed
     work.spend(min(by_recurrence, packed))
     if packed <= by_recurrence:
         return _unpack(_pack(weights, bits // 8 + 1) ** count, bits // 8 + 1, length)
     margin = terms[-1][0]
-    result = [0] * margin + [weights[0] ** count]
-    for at in range(1, length):
-        result.append(sum([(fixed - at * step) * result[-back] for back, fixed, step in terms]) // (at * lead))
+    result, earlier = [0] * margin + [weights[0] ** count], itemgetter(*(-back for back, _, _ in terms), -1)
+    factors = zip(*(counting(fixed - step, -step) for _, fixed, step in terms), strict=False)
+    for at, row in zip(range(1, length), factors, strict=False):
+        result.append(sum(map(mul, row, earlier(result))) // (at * lead))
     return result[margin:]
 
 
-def _recurrence(weights: Polynomial, count: int, work: Work) -> tuple[int, list[tuple[int, int, int]]]:
+def _recurrence(
+    weights: Polynomial, count: int, work: Work, echo: Polynomial | None
+) -> tuple[int, list[tuple[int, int, int]]]:
     """How each weight of Pⁿ follows from those before it: J. C. P. Miller's recurrence, with as few terms as may be.
 
     If P = Q / B, then Q·B·(Pⁿ)' = n·(Q'·B - Q·B')·Pⁿ. A run of equal weights makes Q sparse for B = 1 - x, and an
-    exploding die repeats itself, scaled down, which a second factor cancels.
+    exploding die repeats itself, scaled down, which `echo` cancels.
     """
-    divisors = [[1], [1, -1]]
-    period = weights.index(0) + 1 if 0 in weights else len(weights)
-    if period < len(weights) and weights[period]:
-        ratio = weights[0] // weights[period] or 1
-        divisors.append(_times([1, -1], [ratio, *[0] * (period - 1), -1]))
+    divisors = [[1], [1, -1], *([_times(echo, [1, -1])] if echo else [])]
     work.on(60 * len(weights), 0)
     best: list[tuple[int, list[tuple[int, int, int]]]] = []
     for below in divisors:

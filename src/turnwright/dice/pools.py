@@ -2,6 +2,7 @@
 
 import math
 from collections import Counter
+from collections.abc import Callable
 from functools import cache
 
 from turnwright.dice.distributions import Distribution, certain, combined, gathered, mapped, mixture, repeated
@@ -13,9 +14,9 @@ Modifiers = tuple[Modifier, ...]
 
 
 class Pool:
-    """`depth` is the number of extra rolls that a die may make. Without it, `cutoff` is the chance that may be lost."""
+    """`depth` is the number of extra rolls that a die may make. Without it, `cutoff` gives the chance that may be lost."""
 
-    def __init__(self, count: int, faces: range, depth: int | None, cutoff: float, work: Work) -> None:
+    def __init__(self, count: int, faces: range, depth: int | None, cutoff: Callable[[], float], work: Work) -> None:
         self.count, self.faces, self.depth, self.cutoff, self.work = count, faces, depth, cutoff, work
         work.on(2 * len(faces), 0)
         self.plain = Distribution(dict.fromkeys(faces, 1), len(faces), len(faces))
@@ -23,7 +24,7 @@ class Pool:
     def total(self, modifiers: Modifiers) -> Distribution:
         keeps = [at for at, modifier in enumerate(modifiers) if modifier.kind in KEEPS]
         if not keeps:
-            return repeated(self._one_die(modifiers), self.count, self.work)
+            return repeated(self._one_die(modifiers), self.count, self.work, self._echo(modifiers))
         skip, keep = _window(modifiers, self.count)
         if len(keeps) == len(modifiers) and 0 < keep < self.count and skip in (0, self.count - keep):
             weights, total = plain_highest(len(self.faces), self.count, keep, self.work), len(self.faces) ** self.count
@@ -43,6 +44,13 @@ class Pool:
             raise OutOfReach("dice are changed and added to the pool, and only then kept")
         return self._growing(before[0], between, score)
 
+    def _echo(self, modifiers: Modifiers) -> list[int] | None:
+        """The number of sides, less xᶠ for each face that explodes."""
+        for modifier in modifiers:
+            if modifier.kind in ("!", "!!"):
+                return [len(self.faces), *(-modifier.matches(face, self.faces[-1]) for face in self.faces)]
+        return None
+
     def _one_die(self, modifiers: Modifiers) -> Distribution:
         if not modifiers:
             return self.plain
@@ -52,6 +60,8 @@ class Pool:
         return self._any_of(list(self.faces), self._score(modifiers))
 
     def _any_of(self, faces: list[int], score: Score) -> Distribution:
+        if score is certain:
+            return Distribution(dict.fromkeys(faces, 1), len(faces), len(faces))
         return mixture(((1, score(face)) for face in faces), self.work)
 
     def _split(self, modifier: Modifier) -> tuple[list[int], list[int]]:
@@ -67,7 +77,7 @@ class Pool:
             return 1
         if self.depth is not None:
             return self.depth
-        return math.ceil(math.log(self.cutoff / max(self.count, 1), matching / len(self.faces)))
+        return math.ceil(math.log(self.cutoff() / max(self.count, 1), matching / len(self.faces)))
 
     def _score(self, modifiers: Modifiers) -> Score:
         """What becomes of one die, given its value, from the first of these modifiers on."""
