@@ -70,7 +70,9 @@ class Store:
             if not self.file.exists():
                 self.file.touch(mode=0o600)
             self._db, self._reader = (
-                sqlite3.connect(self.file, BUSY_MILLISECONDS / 1000, isolation_level=None, check_same_thread=False)
+                sqlite3.connect(
+                    self.file, timeout=BUSY_MILLISECONDS / 1000, isolation_level=None, check_same_thread=False
+                )
                 for _ in range(2)
             )
             self._check_format()
