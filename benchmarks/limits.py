@@ -12,7 +12,7 @@ import tomli_w
 import turnwright
 
 from helpers import hunt_of
-from measuring import TURNWRIGHT, brief, process
+from measuring import TURNWRIGHT, brief, multiplied, process
 
 
 def cap():
@@ -23,15 +23,6 @@ def cap():
 def run(status, *words, **options):
     done = process(TURNWRIGHT, *words, "--adults", weigh=True, preexec_fn=cap, **options)
     return f"{brief(done.seconds)}, {done.megabytes:.0f} MB", done.status == status
-
-
-def multiplied(ruleset, times):
-    """The default sample, with its whole cast that many times over."""
-    scenario = turnwright.check(ruleset, adults=True).document
-    cast = scenario["characters"]
-    return scenario | {
-        "characters": cast + [one | {"name": f"{one['name']} {n}"} for n in range(1, times) for one in cast]
-    }
 
 
 def measure():

@@ -7,6 +7,8 @@ import time
 from pathlib import Path
 from typing import NamedTuple
 
+import turnwright
+
 TURNWRIGHT = str(Path(sys.executable).with_name("turnwright"))
 _SCALES = """import os, sys
 _, status, usage = os.wait4(os.posix_spawn(sys.argv[1], sys.argv[1:], os.environ), 0)
@@ -33,6 +35,15 @@ def command(*words, **options):
     done = process(TURNWRIGHT, *words, **options)
     assert not done.status, words
     return done
+
+
+def multiplied(sample, times):
+    """A sample, with its whole cast that many times over."""
+    scenario = turnwright.check(sample, adults=True).document
+    cast = scenario["characters"]
+    return scenario | {
+        "characters": cast + [one | {"name": f"{one['name']} {n}"} for n in range(1, times) for one in cast]
+    }
 
 
 def timed(work):

@@ -13,7 +13,7 @@ import pyspiel
 import turnwright
 
 import tutorial
-from measuring import brief, command, medians, rate, timed
+from measuring import brief, command, medians, multiplied, rate, timed
 
 
 def pace(scenario, seconds=1.0, **options):
@@ -39,13 +39,6 @@ def open_spiel_pace(rollouts=100_000):
     # A search of one simulation evaluates the root once, and does nothing else.
     bot = pyspiel.MCTSBot(game, pyspiel.RandomRolloutEvaluator(rollouts, 1), 1.0, 1, 1000, False, 1, False)
     return lambda: rollouts * actions / games / timed(lambda: bot.mcts_search(game.new_initial_state()))
-
-
-def crowd(times):
-    scenario = turnwright.check("peril/ambush", adults=True).document
-    return scenario | {
-        "characters": [one | {"name": f"{one['name']} {n}"} for n in range(times) for one in scenario["characters"]]
-    }
 
 
 def measure():
@@ -88,7 +81,7 @@ def measure():
         peril >= 2 * theirs,
     )
     yield "The tutorial's Pig", f"{rate(pig)}, {pig / theirs:.2f} times that", "3 times", pig >= 3 * theirs
-    few, many = medians(3, pace(crowd(1)), pace(crowd(7)))
+    few, many = medians(3, pace("peril/ambush"), pace(multiplied("peril/ambush", 7)))
     yield (
         "An action's cost among 63 combatants",
         f"{few / many:.1f} times that among 9",

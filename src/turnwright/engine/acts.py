@@ -169,7 +169,7 @@ class Performance:
     def _reroll(self, name: str) -> None:
         position, rule = self.frame.position, self._powers_rule()
         action, who = position.action, self.act.who
-        since = any(given.kind not in ("die", "answer") or not given.midway for given in position.step.inputs)
+        since = any(given.intervenes or not given.midway for given in position.step.inputs)
         if not action or since:
             raise Refusal(f"There is no finished action to settle again, or something has changed since it ({rule}).")
         if not any(given.kind == "die" and given.who == who for given in action.inputs):

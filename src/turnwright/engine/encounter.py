@@ -81,7 +81,7 @@ class Encounter:
     @property
     def interrupted(self) -> bool:
         """Whether something other than dice and answers has reached the open step."""
-        return any(given.kind not in ("die", "answer") for given in self.frame.position.step.inputs)
+        return any(given.intervenes for given in self.frame.position.step.inputs)
 
     def ruled_out(self) -> list[str]:
         table = self.scenario.sheet.table

@@ -51,6 +51,11 @@ class Input:
     midway: bool = False  # it came after the step had begun
     lasting: bool = False
 
+    @property
+    def intervenes(self) -> bool:
+        """It is not something that the rules asked for."""
+        return self.kind not in ("die", "answer")
+
 
 @dataclass(frozen=True, slots=True)
 class Step:

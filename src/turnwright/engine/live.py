@@ -95,7 +95,7 @@ class LiveTable:
 
     def run(self) -> None:
         cue = self._next()
-        if cue and cue.given.kind not in ("die", "answer") and not cue.given.midway:
+        if cue and cue.given.intervenes and not cue.given.midway:
             self._interrupt()
         elif self.state.outcome == ONGOING:
             self.scribe.ruleset.step(self, self.state)
@@ -125,7 +125,7 @@ class LiveTable:
 
     def ask(self, who: Character, question: Questions, secret: bool = False, **facts: object) -> None:
         self._finish_command()
-        while (cue := self._next()) and cue.given.kind not in ("die", "answer"):
+        while (cue := self._next()) and cue.given.intervenes:
             self._interrupt()
         self._asked = Asked(who, question, facts, secret=secret)
 

@@ -89,10 +89,10 @@ def advance(
             scribe.muted = muted
             state, cues = state_at(scenario, start), lasting_among(cues[misfit.at + 1 :]) + cues[: misfit.at]
             continue
-        between_steps = bool(cues) and cues[0].given.kind not in ("die", "answer") and not cues[0].given.midway
+        between_steps = bool(cues) and cues[0].given.intervenes and not cues[0].given.midway
         if scenario.ruleset.dice_powers and table.acted:
             action = Step(start, tuple(cue.given for cue in cues[: table.at]))
-        elif any(cue.given.kind not in ("die", "answer") for cue in cues[: table.at]):
+        elif any(cue.given.intervenes for cue in cues[: table.at]):
             action = None  # settling the action again would lose this change
         cues = cues[table.at :] if between_steps else lasting_among(cues[table.at :])
         start, scribe.muted = snapshot(state), False

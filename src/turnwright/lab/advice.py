@@ -181,9 +181,8 @@ def _asker(encounter: Encounter, seat: Seat) -> Character:
 def hint(encounter: Encounter, seat: Seat, progress: Progress) -> Hint:
     who, (_, goal) = _asker(encounter, seat), encounter.ruleset.goal()
     stream = seeded(len(encounter.records))
-    trial, seconds = _search(
-        encounter, who, stream, progress, TRIAL_EFFORT, HINT_ROUNDS, HINT_LEAST
-    )  # to learn the pace
+    # A short search first gives this ruleset's pace.
+    trial, seconds = _search(encounter, who, stream, progress, TRIAL_EFFORT, HINT_ROUNDS, HINT_LEAST)
     effort = min(int(max(trial.scout.effort, TRIAL_EFFORT) * HINT_SECONDS / seconds), HINT_EFFORT)
     searcher, _ = _search(encounter, who, stream, progress, effort, HINT_ROUNDS, HINT_LEAST)
     usual, sign, moves = searcher.candidates[0], -1 if goal.least else 1, []
